@@ -1,0 +1,1 @@
+//! DynamoDB itself. Knows nothing of designs.

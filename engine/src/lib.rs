@@ -1,0 +1,7 @@
+//! All of Keywright's logic, shared by the browser, the command line and the server.
+//!
+//! Nothing here touches a file, a clock, a thread or a source of entropy, and each module uses only
+//! those that `docs/architecture.md` lists before it.
+
+pub mod design;
+pub mod dynamo;
