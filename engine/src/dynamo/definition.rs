@@ -1,0 +1,283 @@
+//! The shape of a table and its indexes, and which items fit it.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Error, Item, Name, Value, limits, value::check_attribute_name};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TableDefinition {
+    pub name: Name,
+    pub key: KeySchema,
+    pub indexes: Vec<IndexDefinition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IndexDefinition {
+    pub name: Name,
+    pub key: KeySchema,
+    pub projection: Projection,
+    pub local: bool,
+}
+
+/// A key. Only a global index may have more than one attribute in either half.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KeySchema {
+    pub partition: Vec<KeyAttribute>,
+    pub sort: Vec<KeyAttribute>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct KeyAttribute {
+    pub name: Name,
+    pub key_type: KeyType,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum KeyType {
+    #[default]
+    S,
+    N,
+    B,
+}
+
+/// What an index holds besides its own key and the table's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Projection {
+    #[default]
+    All,
+    Keys,
+    Include(Vec<Name>),
+}
+
+impl TableDefinition {
+    pub fn index(&self, name: &str) -> Option<&IndexDefinition> {
+        self.indexes.iter().find(|index| *index.name == *name)
+    }
+
+    /// The table's key attributes, then each index's, repeats included.
+    pub fn key_attributes(&self) -> impl Iterator<Item = &KeyAttribute> + Clone {
+        self.key.attributes().chain(self.indexes.iter().flat_map(|index| index.key.attributes()))
+    }
+
+    /// An item's primary key, if it has all of it.
+    pub fn key_of(&self, item: &Item) -> Option<Item> {
+        let value_of = |key: &KeyAttribute| Some((key.name.clone(), item.get(&key.name)?.clone()));
+        self.key.attributes().map(value_of).collect()
+    }
+
+    /// Whether the entries of `index` hold `attribute`.
+    pub fn projects(&self, index: &IndexDefinition, attribute: &str) -> bool {
+        let included = match &index.projection {
+            Projection::All => true,
+            Projection::Keys => false,
+            Projection::Include(names) => names.iter().any(|name| **name == *attribute),
+        };
+        included || self.key.contains(attribute) || index.key.contains(attribute)
+    }
+
+    /// What `index` shows of an item.
+    pub fn entry(&self, index: &IndexDefinition, item: &Item) -> Item {
+        match index.projection {
+            Projection::All => item.clone(),
+            _ => item.only(|name| self.projects(index, name)),
+        }
+    }
+
+    /// The size of [`Self::entry`], without building it.
+    pub fn entry_size(&self, index: &IndexDefinition, item: &Item) -> usize {
+        match index.projection {
+            Projection::All => item.size(),
+            _ => (item.iter().filter(|(name, _)| self.projects(index, name)))
+                .map(|(name, value)| name.len() + value.size())
+                .sum(),
+        }
+    }
+
+    /// Refuses an item that PutItem would refuse: for its keys, index keys, values or size.
+    pub fn check_item(&self, item: &Item) -> Result<(), Error> {
+        for (name, value) in item.iter() {
+            check_attribute_name(name)?;
+            value.check()?;
+        }
+        if let Some(absent) = self.key.attributes().find(|key| item.get(&key.name).is_none()) {
+            let name = &absent.name;
+            return Err(Error::invalid_parameter(format!("Missing the key {name} in the item")));
+        }
+        self.key.check_values(item, None)?;
+        for index in &self.indexes {
+            index.key.check_values(item, Some(&index.name))?;
+        }
+        let local_entries = (self.indexes.iter())
+            .filter(|index| index.local && index.key.covers(item))
+            .map(|index| self.entry_size(index, item));
+        match item.size() + local_entries.sum::<usize>() {
+            0..=limits::ITEM_BYTES => Ok(()),
+            size => Err(Error::validation(format!(
+                "Item size has exceeded the maximum allowed size: {size} bytes{}, and the limit is {}",
+                if size > item.size() { " with its local index entries" } else { "" },
+                limits::ITEM_BYTES
+            ))),
+        }
+    }
+
+    /// Refuses a definition that CreateTable would refuse.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_resource_name("table", &self.name)?;
+        self.key.validate(&self.name, 1)?;
+        self.indexes.iter().try_for_each(|index| self.validate_index(index))?;
+
+        let mut pairs = self.indexes.iter().tuple_combinations();
+        if let Some((index, _)) = pairs.find(|(one, other)| one.name == other.name) {
+            return Err(Error::invalid_parameter(format!("Duplicate index name: {}", index.name)));
+        }
+        let mut pairs = self.key_attributes().tuple_combinations();
+        if let Some((one, other)) =
+            pairs.find(|(one, other)| one.name == other.name && one != other)
+        {
+            return Err(Error::invalid_parameter(format!(
+                "The key attribute {} has two types, {} and {}",
+                one.name, one.key_type, other.key_type
+            )));
+        }
+        let local = self.indexes.iter().filter(|index| index.local).count();
+        let included = self.indexes.iter().map(|index| match &index.projection {
+            Projection::Include(names) => names.len(),
+            _ => 0,
+        });
+        for (what, count, limit) in [
+            ("LocalSecondaryIndexes", local, limits::LOCAL_INDEXES),
+            ("GlobalSecondaryIndexes", self.indexes.len() - local, limits::GLOBAL_INDEXES),
+            ("projected attributes in all indexes", included.sum(), limits::INCLUDED_ATTRIBUTES),
+        ] {
+            if count > limit {
+                return Err(Error::invalid_parameter(format!(
+                    "Number of {what} exceeds per-table limit of {limit}: there are {count}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_index(&self, index: &IndexDefinition) -> Result<(), Error> {
+        let name = &index.name;
+        check_resource_name("index", name)?;
+        index.key.validate(name, if index.local { 1 } else { limits::KEY_ATTRIBUTES })?;
+        let problem = match &index.projection {
+            Projection::Include(names) if names.is_empty() => {
+                "ProjectionType is INCLUDE, but NonKeyAttributes is not specified"
+            }
+            _ if !index.local => return Ok(()),
+            _ if self.key.sort.is_empty() => {
+                "Table KeySchema does not have a range key, which is required when specifying a LocalSecondaryIndex"
+            }
+            _ if index.key.sort.is_empty() => "Index KeySchema does not have a range key",
+            _ if index.key.partition != self.key.partition => {
+                "Index KeySchema does not have the same leading hash key as table KeySchema"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid_parameter(format!("{problem} for index: {name}")))
+    }
+}
+
+fn check_resource_name(what: &str, name: &str) -> Result<(), Error> {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
+    if (3..=limits::NAME_BYTES).contains(&name.len()) && name.bytes().all(allowed) {
+        return Ok(());
+    }
+    Err(Error::validation(format!(
+        "Invalid {what} name `{name}`: it must be 3 to 255 characters long and contain only a-z, A-Z, 0-9, '_', '-' and '.'"
+    )))
+}
+
+impl KeySchema {
+    /// The partition attributes, then the sort attributes.
+    pub fn attributes(&self) -> impl Iterator<Item = &KeyAttribute> + Clone {
+        self.partition.iter().chain(&self.sort)
+    }
+
+    /// Whether `attribute` is part of the key.
+    pub fn contains(&self, attribute: &str) -> bool {
+        self.attributes().any(|key| *key.name == *attribute)
+    }
+
+    /// Whether an item has every attribute of the key, which is what puts it in an index.
+    pub fn covers(&self, item: &Item) -> bool {
+        self.attributes().all(|key| item.get(&key.name).is_some())
+    }
+
+    /// Checks the type and length of those key attributes that `item` has.
+    pub(super) fn check_values(&self, item: &Item, index: Option<&str>) -> Result<(), Error> {
+        for (half, attributes, limit) in [
+            ("partition", &self.partition, limits::PARTITION_KEY_BYTES),
+            ("sort", &self.sort, limits::SORT_KEY_BYTES),
+        ] {
+            let mut size = 0;
+            for KeyAttribute { name, key_type } in attributes {
+                let Some(value) = item.get(name) else { continue };
+                size += value.size();
+                let problem = if KeyType::of(value) != Some(*key_type) {
+                    let actual = value.type_name();
+                    format!("Type mismatch for key {name} expected: {key_type} actual: {actual}")
+                } else if value.size() == 0 {
+                    let kind = if *key_type == KeyType::B { "binary" } else { "string" };
+                    format!(
+                        "The AttributeValue for a key attribute cannot contain an empty {kind} value. Key: {name}"
+                    )
+                } else if size > limit {
+                    format!(
+                        "Size of {half} key {name} has exceeded the size limit of {limit} bytes"
+                    )
+                } else {
+                    continue;
+                };
+                let place = index.map(|index| format!(", IndexName: {index}")).unwrap_or_default();
+                return Err(Error::invalid_parameter(problem + &place));
+            }
+        }
+        Ok(())
+    }
+
+    fn validate(&self, owner: &str, most: usize) -> Result<(), Error> {
+        let bad_name = |key: &KeyAttribute| !(1..=limits::NAME_BYTES).contains(&key.name.len());
+        let problem = if self.partition.is_empty() {
+            "has no partition key".into()
+        } else if self.partition.len().max(self.sort.len()) > most {
+            format!("may have at most {most} partition and {most} sort key attributes")
+        } else if self.attributes().any(bad_name) {
+            "has a key attribute whose name is not 1 to 255 bytes long".into()
+        } else if self.attributes().tuple_combinations().any(|(one, other)| one.name == other.name)
+        {
+            "names one attribute twice in its key".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::validation(format!("Invalid KeySchema: {owner} {problem}")))
+    }
+}
+
+impl KeyAttribute {
+    pub fn new(name: impl Into<Name>, key_type: KeyType) -> Self {
+        Self { name: name.into(), key_type }
+    }
+}
+
+impl KeyType {
+    /// The type of a value that can be a key.
+    pub fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::S(_) => Some(Self::S),
+            Value::N(_) => Some(Self::N),
+            Value::B(_) => Some(Self::B),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for KeyType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

@@ -1,0 +1,19 @@
+//! One lexer and one tree for DynamoDB's expressions, PartiQL, intents and template holes.
+//!
+//! Keywords are contextual, so an entity may be called `Order` and a field `from`. Every tree prints
+//! as text that parses back, and trees compare equal whatever their spans.
+
+mod expression;
+mod lexer;
+mod parser;
+mod print;
+mod statement;
+mod tree;
+
+pub use lexer::{KEYWORDS, Token, TokenKind, tokens};
+pub use parser::{MAX_DEPTH, SyntaxError, parse_expression, parse_statement};
+pub use print::{quote_name, quote_text};
+pub use tree::{
+    Action, Comparator, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Span,
+    Statement, Step, Verb,
+};
