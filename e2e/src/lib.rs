@@ -1,0 +1,47 @@
+//! The harness for browser tests: the built `keywright` binary, driven from a real Chromium.
+//!
+//! It runs the binary that `cargo build` or `cargo test --workspace` last built.
+
+mod browser;
+mod server;
+mod tools;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+pub use browser::{Browser, Tab};
+pub use playwright_rs::{Locator, expect};
+pub use server::Server;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Starts the built binary on a free port, with an empty data folder.
+pub fn serve() -> Result<Server> {
+    let binary = build_folder()?.join("keywright").with_extension(env::consts::EXE_EXTENSION);
+    if !binary.exists() {
+        return Err(format!("{} is missing: run `cargo build` first", binary.display()).into());
+    }
+    Ok(Server::start(&binary, &[])?)
+}
+
+/// A file of this repository, by its path from the root.
+pub fn project_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// A file in the folder of real-world models that `KEYWRIGHT_CORPUS` names, if it is set.
+pub fn corpus_file(path: &str) -> Option<PathBuf> {
+    let corpus = env::var_os("KEYWRIGHT_CORPUS");
+    if corpus.is_none() {
+        eprintln!("skipped: KEYWRIGHT_CORPUS is not set");
+    }
+    Some(Path::new(&corpus?).join(path))
+}
+
+/// `target/debug` or `target/release`: tests run from its `deps` folder.
+fn build_folder() -> Result<PathBuf> {
+    let test_binary = env::current_exe()?;
+    Ok(test_binary.ancestors().nth(2).ok_or("the test is not in a build folder")?.to_owned())
+}

@@ -1,0 +1,3 @@
+//! What people do with Keywright, in a real browser. One binary keeps linking short.
+
+mod smoke;

@@ -1,0 +1,4 @@
+//! Keywright's command line and server. What they know of DynamoDB comes from the engine.
+
+pub mod cli;
+pub mod http;

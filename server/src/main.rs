@@ -1,0 +1,5 @@
+//! The `keywright` binary.
+
+fn main() -> std::process::ExitCode {
+    keywright::cli::main()
+}
