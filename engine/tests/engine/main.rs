@@ -1,3 +1,5 @@
 //! The engine's behaviour through its public interface, as one test binary so that it links once.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod file;

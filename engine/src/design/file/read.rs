@@ -1,0 +1,193 @@
+//! From text to parts.
+
+use super::error::{Fault, ReadError};
+use super::source::Source;
+use super::trivia::{self, Collector, Spot};
+use super::{FORMAT, SourceMap};
+use crate::design::document::notation::tree::{Body, Entry, Node};
+use crate::design::document::notation::{parse, print};
+use crate::design::document::position::GAP;
+use crate::design::document::{Design, Form, Id, Ids, Inner, Kind, Part};
+use crate::dynamo::syntax::Span;
+use crate::dynamo::{Name, Number};
+
+/// Reads a design file. Only its shape is checked here; the schema checks what it means.
+///
+/// The same text always gets the same ids. To keep those of an existing design, see
+/// [`super::reread`].
+pub fn read(text: &str) -> Result<(Design, SourceMap), ReadError> {
+    let source = Source::new(text);
+    let read = parse_design(&source.text).and_then(|root| Ok((build(&source.text, &root)?, root)));
+    let (design, root) = read.map_err(|fault| source.error(fault))?;
+    Ok((design.clone(), SourceMap::new(source, root, design)))
+}
+
+fn parse_design(text: &str) -> Result<Node, Fault> {
+    const START: &str =
+        "A design starts with `format = 1` and has a section such as `[table.Shop]`.";
+    if let Some(at) = text.find('\r') {
+        return Err(Fault::new(&(at..at + 1), "This carriage return has no line feed after it.")
+            .hint("Save the file with LF or CRLF line endings."));
+    }
+    let root = parse::document(text).map_err(|error| {
+        if looks_like_json(text) {
+            Fault::new(&(0..0), "This is JSON, and a design file is TOML.")
+                .hint("`keywright import` turns a NoSQL Workbench model into a design.")
+        } else {
+            Fault::new(&error.span, format!("This cannot be read as TOML: {}.", error.message))
+        }
+    })?;
+    let is_known =
+        |key: &str| matches!(key, "format" | "name") || Kind::Design.child_under(key).is_some();
+    match root.entries() {
+        [] => Err(Fault::new(&(0..0), "The file is empty.").hint(START)),
+        entries if entries.iter().any(|entry| is_known(&entry.key)) => {
+            let format = entries.iter().find(|entry| &*entry.key == "format");
+            format.map_or(Ok(()), |entry| check_format(&entry.node))?;
+            Ok(root)
+        }
+        [first, ..] => {
+            Err(Fault::new(&first.key_span, "This is TOML, but not a design.").hint(START))
+        }
+    }
+}
+
+fn looks_like_json(text: &str) -> bool {
+    text.trim_start_matches(['[', ' ', '\t', '\n']).starts_with('{')
+}
+
+fn check_format(node: &Node) -> Result<(), Fault> {
+    match node.to_data().as_number().and_then(Number::to_i128) {
+        Some(format) if format == FORMAT.into() => Ok(()),
+        Some(format) if format > FORMAT.into() => {
+            let message =
+                format!("This design is in format {format}, and this Keywright reads {FORMAT}.");
+            Err(Fault::new(&node.span, message).hint("Open it with a newer version of Keywright."))
+        }
+        _ => Err(Fault::new(&node.span, "`format` is the version of the file format.")
+            .hint(format!("Write `format = {FORMAT}`."))),
+    }
+}
+
+fn build(text: &str, root: &Node) -> Result<Design, Fault> {
+    let mut reader =
+        Reader { trivia: Collector::new(text), design: Design::default(), ids: Ids::from_one() };
+    let mut part = Part::new(Kind::Design, Id::ROOT, "");
+    reader.trivia.file(&mut part, root);
+    reader.section(Id::ROOT, part, root, &[])?;
+    let Reader { trivia, mut design, .. } = reader;
+    trivia.rank_sections(&mut design);
+    design.check_totals().map_err(|error| Fault::new(&(0..0), error.message))?;
+    Ok(design)
+}
+
+/// Visits the tree in the order that the writer prints it.
+struct Reader<'a> {
+    trivia: Collector<'a>,
+    design: Design,
+    ids: Ids,
+}
+
+impl Reader<'_> {
+    /// A part that has a section of its own, and all that it holds.
+    fn section(&mut self, id: Id, mut part: Part, node: &Node, path: &[Name]) -> Result<(), Fault> {
+        let mut properties = Vec::new();
+        for Entry { key, node, .. } in node.entries() {
+            if !part.kind.reserves(key) {
+                let data = node.to_data();
+                let spot = Spot::member(id, &[Inner::Key(key.clone())], path, key);
+                self.trivia.value(&mut part, &spot, node, &data);
+                properties.push((key.clone(), data));
+            }
+        }
+        part.properties = properties.into();
+        for kind in part.kind.children() {
+            let key = Name::from(kind.section());
+            let Some((_, group)) = node.child(&Inner::Key(key.clone())) else { continue };
+            let spot = Spot::member(id, &[Inner::Key(key.clone())], path, &key);
+            if kind.is_row() {
+                self.rows(&mut part, &spot, *kind, group)?;
+                trivia::rank_rows(&mut part, &key, node);
+            } else {
+                expect_table(group, &spot.path)?;
+                self.trivia.heading(&mut part, &spot, group, true);
+                self.named(id, *kind, group, &spot.path)?;
+            }
+        }
+        self.put(id, part, &node.span)
+    }
+
+    fn named(&mut self, parent: Id, kind: Kind, group: &Node, path: &[Name]) -> Result<(), Fault> {
+        for (index, Entry { key, node, .. }) in group.entries().iter().enumerate() {
+            let (id, mut part) = self.start(kind, parent, key.clone(), index);
+            let spot = Spot::member(id, &[], path, key);
+            if matches!(kind, Kind::Field | Kind::Key) {
+                let data = node.to_data();
+                part = match (kind, data.as_table()) {
+                    (Kind::Field, Some(entries)) => part.with_properties(entries.to_vec()),
+                    (Kind::Field, None) => part.with("type", data),
+                    _ => part.with("value", data),
+                };
+                let data =
+                    if node.form() == Form::Inline { part.as_short_data() } else { part.as_data() };
+                self.trivia.value(&mut part, &spot, node, &data);
+                self.put(id, part, &node.span)?;
+            } else {
+                expect_table(node, &spot.path)?;
+                self.trivia.heading(&mut part, &spot, node, false);
+                self.section(id, part, node, &spot.path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rows(
+        &mut self,
+        owner: &mut Part,
+        spot: &Spot,
+        kind: Kind,
+        list: &Node,
+    ) -> Result<(), Fault> {
+        let misshapen = |span: &Span| {
+            let key = kind.section();
+            Fault::new(span, format!("`{key}` is a list with one table for each {kind}."))
+                .hint(format!("Write `{key} = [{{ … }}, {{ … }}]`."))
+        };
+        let Body::List(_, rows) = &list.body else { return Err(misshapen(&list.span)) };
+        let paddings = self.trivia.list(owner, spot, list, rows);
+        for (index, node) in rows.iter().enumerate() {
+            let Body::Table(_, table) = &node.body else { return Err(misshapen(&node.span)) };
+            let (id, part) = self.start(kind, spot.id, Name::default(), index);
+            let entries = table.entries.iter();
+            let mut part = part
+                .with_properties(entries.map(|entry| (entry.key.clone(), entry.node.to_data())));
+            self.trivia.row(id, &mut part, &spot.path, node, paddings.get(index));
+            self.put(id, part, &node.span)?;
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, kind: Kind, parent: Id, name: Name, index: usize) -> (Id, Part) {
+        let position = (index as u64 + 1) * GAP;
+        (self.ids.next_id(), Part { position, ..Part::new(kind, parent, name) })
+    }
+
+    fn put(&mut self, id: Id, part: Part, span: &Span) -> Result<(), Fault> {
+        let span = if id == Id::ROOT { &(0..0) } else { span };
+        self.design.put_checked(id, part).map_err(|error| Fault::new(span, error.message))
+    }
+}
+
+fn expect_table(node: &Node, path: &[Name]) -> Result<(), Fault> {
+    let found = match node.body {
+        Body::Table(..) => return Ok(()),
+        Body::List(..) => "a list",
+        Body::Scalar(_) => "a single value",
+    };
+    let header = print::path(path);
+    let lacks_name =
+        path.len() % 2 == 1 && !matches!(path, [.., key] if matches!(&**key, "fields" | "keys"));
+    let name = if lacks_name { ".NAME" } else { "" };
+    Err(Fault::new(&node.span, format!("`{header}` is a section, but here it is {found}."))
+        .hint(format!("Write `[{header}{name}]`, with its keys on the lines below.")))
+}
