@@ -5,3 +5,4 @@
 
 pub mod design;
 pub mod dynamo;
+pub mod sync;

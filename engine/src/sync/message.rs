@@ -1,0 +1,104 @@
+//! What a browser and the server say to each other, as JSON.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::design::{Design, Edit};
+
+/// The version of these messages. [`Hello::protocol`] and [`ServerMessage::Outdated`] keep their form
+/// in every version, so that any two can tell that they differ.
+pub const PROTOCOL: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClientMessage {
+    /// The first message of each connection.
+    Hello(Hello),
+    Submit(Transaction),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    pub protocol: u32,
+    /// The version that the client holds, which spares it the design if nothing has changed.
+    #[serde(default)]
+    pub known: Option<Version>,
+    /// The tabs whose transactions it may send: its own, and closed ones that it has adopted.
+    #[serde(default)]
+    pub tabs: Vec<Tab>,
+}
+
+/// The server sends these in the order of its ledger, and only about what is safely on disk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ServerMessage {
+    /// Answers a hello, and brings back a client that has fallen behind.
+    Snapshot(Snapshot),
+    /// Goes to everyone. For its author it is the acknowledgement.
+    Accepted(Entry),
+    /// The transaction is in the ledger already.
+    Duplicate { tab: Tab, counter: u64 },
+    /// None of the transaction was applied, and none will be.
+    Rejected { tab: Tab, counter: u64, reason: String },
+    /// The server cannot save for now. It takes nothing more from this connection, so that no later
+    /// transaction overtakes the failed one, and the client keeps them all for the next.
+    Failed { reason: String },
+    /// Answers a hello in another protocol.
+    Outdated { protocol: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub version: Version,
+    /// Left out when the client holds this version already.
+    pub design: Option<Design>,
+    /// The last counter accepted from each of the hello's tabs.
+    pub counters: Vec<(Tab, u64)>,
+    pub access: Access,
+}
+
+/// What a link lets its holder do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    Edit { view_token: String },
+    View,
+}
+
+/// A point in a workspace's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    /// Changes when history is replaced, as by a restored backup, after which numbers are reused.
+    pub epoch: u64,
+    /// How many transactions have been accepted.
+    pub sequence: u64,
+}
+
+/// One load of the page in one browser tab, picked at random.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Tab(pub u64);
+
+/// Edits that apply together or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transaction {
+    pub tab: Tab,
+    /// Rises from one within a tab, so that a transaction sent twice applies once.
+    pub counter: u64,
+    pub edits: Arc<[Edit]>,
+}
+
+/// An accepted transaction: what the server logs and broadcasts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub sequence: u64,
+    pub transaction: Transaction,
+}
+
+/// Unconfirmed transactions as a browser stores them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Queue {
+    /// The [`PROTOCOL`] that they were written in.
+    pub format: u32,
+    pub transactions: Vec<Transaction>,
+}
