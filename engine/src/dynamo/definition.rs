@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Error, Item, Name, Value, limits, value::check_attribute_name};
+use super::{Error, Item, Name, Value, error::known_names, limits, value::check_attribute_name};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TableDefinition {
@@ -56,6 +56,16 @@ impl TableDefinition {
         self.indexes.iter().find(|index| *index.name == *name)
     }
 
+    /// The index of that name, or an error that lists the others.
+    pub(super) fn require_index(&self, name: &str) -> Result<&IndexDefinition, Error> {
+        self.index(name).ok_or_else(|| {
+            let known = known_names("indexes", self.indexes.iter().map(|index| &index.name));
+            Error::validation(format!(
+                "The table does not have the specified index: {name}. {known}"
+            ))
+        })
+    }
+
     /// The table's key attributes, then each index's, repeats included.
     pub fn key_attributes(&self) -> impl Iterator<Item = &KeyAttribute> + Clone {
         self.key.attributes().chain(self.indexes.iter().flat_map(|index| index.key.attributes()))
@@ -105,9 +115,9 @@ impl TableDefinition {
             let name = &absent.name;
             return Err(Error::invalid_parameter(format!("Missing the key {name} in the item")));
         }
-        self.key.check_values(item, None)?;
+        self.key.check_values(|name| item.get(name), None)?;
         for index in &self.indexes {
-            index.key.check_values(item, Some(&index.name))?;
+            index.key.check_values(|name| item.get(name), Some(&index.name))?;
         }
         let local_entries = (self.indexes.iter())
             .filter(|index| index.local && index.key.covers(item))
@@ -208,15 +218,29 @@ impl KeySchema {
         self.attributes().all(|key| item.get(&key.name).is_some())
     }
 
-    /// Checks the type and length of those key attributes that `item` has.
-    pub(super) fn check_values(&self, item: &Item, index: Option<&str>) -> Result<(), Error> {
+    /// Whether an item has every attribute of the key, each of the right type.
+    pub(super) fn typed_in(&self, item: &Item) -> bool {
+        self.attributes().all(|key| item.get(&key.name).and_then(KeyType::of) == Some(key.key_type))
+    }
+
+    /// Whether two items agree on every attribute of the key.
+    pub(super) fn same_in(&self, one: &Item, other: &Item) -> bool {
+        self.attributes().all(|key| one.get(&key.name) == other.get(&key.name))
+    }
+
+    /// Checks the type and length of those key attributes that have a value.
+    pub(super) fn check_values<'a>(
+        &self,
+        value_of: impl Fn(&str) -> Option<&'a Value>,
+        index: Option<&str>,
+    ) -> Result<(), Error> {
         for (half, attributes, limit) in [
             ("partition", &self.partition, limits::PARTITION_KEY_BYTES),
             ("sort", &self.sort, limits::SORT_KEY_BYTES),
         ] {
             let mut size = 0;
             for KeyAttribute { name, key_type } in attributes {
-                let Some(value) = item.get(name) else { continue };
+                let Some(value) = value_of(name) else { continue };
                 size += value.size();
                 let problem = if KeyType::of(value) != Some(*key_type) {
                     let actual = value.type_name();

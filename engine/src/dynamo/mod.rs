@@ -2,21 +2,36 @@
 //!
 //! This module knows nothing of designs.
 
+mod capacity;
 mod definition;
 mod error;
+mod evaluate;
 mod item;
 pub mod limits;
 mod number;
+mod request;
+mod response;
+mod store;
 pub mod syntax;
 mod typed_json;
 mod value;
+mod wire;
 
+pub use capacity::{Capacity, Charge, read_units, write_units};
 pub use definition::{
     IndexDefinition, KeyAttribute, KeySchema, KeyType, Projection, TableDefinition,
 };
 pub use error::{Error, ErrorKind};
+pub use evaluate::{constant, holds};
 pub use item::Item;
 pub use number::Number;
+pub use request::{
+    BatchGet, BatchWrite, ConditionCheck, Delete, Get, Put, Query, Request, Scan, Segment, Select,
+    Update, Write,
+};
+pub use response::{Change, IndexChange, IndexEffect, Response};
+pub use store::{Database, Table, partition_hash};
+pub use syntax::ReturnValues;
 pub use value::{Set, Value};
 
 /// The name of a table, an index or an attribute. Cloning it copies no text.

@@ -252,6 +252,13 @@ impl Expr {
     }
 }
 
+/// A conjunction of nothing, which no request accepts: a place for a condition to be filled in.
+impl Default for Expr {
+    fn default() -> Self {
+        Self::new(ExprKind::And(Vec::new()))
+    }
+}
+
 impl Comparator {
     /// The comparator that means the same with its operands exchanged.
     pub fn flipped(self) -> Self {

@@ -1,0 +1,178 @@
+//! From a Query's key condition to the stretch of a table or index that it reads.
+
+use std::ops::Range;
+
+use super::position::{Position, Prefix};
+use crate::dynamo::{
+    Error, KeyAttribute, KeySchema, KeyType, Name, Value, constant,
+    evaluate::Condition,
+    syntax::{Comparator, Expr, ExprKind},
+};
+
+/// A condition on one attribute, of a kind that a key can answer.
+pub struct KeyTest<'a> {
+    pub attribute: &'a Name,
+    pub test: Test,
+}
+
+pub enum Test {
+    /// Never `<>`.
+    Compare(Comparator, Value),
+    Between(Value, Value),
+    BeginsWith(Value),
+}
+
+/// The positions whose keys meet `condition`.
+pub fn key_range(condition: &Expr, key: &KeySchema) -> Result<Range<Position>, Error> {
+    let invalid = |error: Error| error.within("KeyConditionExpression");
+    Condition::compile(condition).map_err(invalid)?;
+    let tests = condition
+        .conjuncts()
+        .into_iter()
+        .map(|part| KeyTest::read(part).ok_or_else(|| unsupported(part)));
+    let tests = tests.collect::<Result<Vec<_>, _>>().map_err(invalid)?;
+    let test_of =
+        |name: &str| tests.iter().find(|test| **test.attribute == *name).map(|test| &test.test);
+
+    if let Some(absent) = key.partition.iter().find(|attribute| test_of(&attribute.name).is_none())
+    {
+        return Err(missed(absent));
+    }
+    for (position, test) in tests.iter().enumerate() {
+        test.check(key, &tests[..position])?;
+    }
+    key.check_values(|name| test_of(name).map(Test::low), None)?;
+    key.check_values(|name| test_of(name).map(Test::high), None)?;
+
+    let equal_to = |attribute: &KeyAttribute| test_of(&attribute.name)?.equal_to();
+    if let Some(ranged) = key.partition.iter().find(|attribute| equal_to(attribute).is_none()) {
+        return Err(not_supported(format!("the partition key {} takes only =", ranged.name)));
+    }
+    let (fixed, open) = key.sort.split_at(key.sort.iter().map_while(equal_to).count());
+    if let [first, later @ ..] = open
+        && later.iter().any(|attribute| test_of(&attribute.name).is_some())
+    {
+        return Err(match test_of(&first.name) {
+            None => missed(first),
+            Some(_) => {
+                not_supported(format!("{} needs =, because a later sort key is named", first.name))
+            }
+        });
+    }
+    let partition = Prefix::partition(key.partition.iter().filter_map(equal_to));
+    let prefix = fixed.iter().filter_map(equal_to).fold(partition, Prefix::then);
+    Ok(match open.first().and_then(|attribute| test_of(&attribute.name)) {
+        Some(test) => test.range(prefix),
+        None => prefix.first()..prefix.past(),
+    })
+}
+
+impl<'a> KeyTest<'a> {
+    /// Recognises a test of one top-level attribute against constants.
+    pub fn read(condition: &'a Expr) -> Option<Self> {
+        let value = |expression| constant(expression).ok();
+        let (subject, test) = match &condition.kind {
+            ExprKind::Compare(Comparator::Ne, ..) => return None,
+            ExprKind::Compare(comparator, left, right) if left.as_path().is_some() => {
+                (&**left, Test::Compare(*comparator, value(right)?))
+            }
+            ExprKind::Compare(comparator, left, right) => {
+                (&**right, Test::Compare(comparator.flipped(), value(left)?))
+            }
+            ExprKind::Between(subject, low, high) => {
+                (&**subject, Test::Between(value(low)?, value(high)?))
+            }
+            ExprKind::Call(function, operands)
+                if function.name.eq_ignore_ascii_case("begins_with") =>
+            {
+                let [subject, start] = &operands[..] else { return None };
+                (subject, Test::BeginsWith(value(start)?))
+            }
+            _ => return None,
+        };
+        Some(Self { attribute: subject.as_attribute()?, test })
+    }
+
+    fn check(&self, key: &KeySchema, earlier: &[Self]) -> Result<(), Error> {
+        let name = self.attribute;
+        let Some(attribute) = key.attributes().find(|attribute| attribute.name == *name) else {
+            return Err(not_supported(format!("{name} is not part of the key")));
+        };
+        if earlier.iter().any(|test| test.attribute == name) {
+            return Err(Error::validation(format!(
+                "KeyConditionExpressions must only contain one condition per key, and {name} has more"
+            )));
+        }
+        if KeyType::of(self.test.low()) != Some(attribute.key_type) {
+            return Err(Error::invalid_parameter(format!(
+                "Condition parameter type does not match schema type: {name} is {}, not {}",
+                attribute.key_type,
+                self.test.low().type_name()
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Test {
+    pub fn equal_to(&self) -> Option<&Value> {
+        if let Self::Compare(Comparator::Eq, value) = self { Some(value) } else { None }
+    }
+
+    fn low(&self) -> &Value {
+        let (Self::Compare(_, low) | Self::Between(low, _) | Self::BeginsWith(low)) = self;
+        low
+    }
+
+    fn high(&self) -> &Value {
+        let (Self::Compare(_, high) | Self::Between(_, high) | Self::BeginsWith(high)) = self;
+        high
+    }
+
+    fn range(&self, prefix: Prefix) -> Range<Position> {
+        let at = |value| prefix.clone().then(value);
+        match self {
+            Self::Compare(Comparator::Lt, value) => prefix.first()..at(value).first(),
+            Self::Compare(Comparator::Le, value) => prefix.first()..at(value).past(),
+            Self::Compare(Comparator::Gt, value) => at(value).past()..prefix.past(),
+            Self::Compare(Comparator::Ge, value) => at(value).first()..prefix.past(),
+            Self::Compare(..) | Self::Between(..) => at(self.low()).first()..at(self.high()).past(),
+            Self::BeginsWith(start) => {
+                let prefix = prefix.then_starting_with(start);
+                prefix.first()..prefix.past()
+            }
+        }
+    }
+}
+
+fn unsupported(condition: &Expr) -> Error {
+    let operator = match &condition.kind {
+        ExprKind::Or(_) => "OR",
+        ExprKind::Not(_) => "NOT",
+        ExprKind::In(..) => "IN",
+        ExprKind::Missing(_) => "IS MISSING",
+        ExprKind::Compare(Comparator::Ne, ..) => "<>",
+        ExprKind::Call(function, _) if !function.name.eq_ignore_ascii_case("begins_with") => {
+            &function.name
+        }
+        _ if condition.paths().any(|path| !path.steps.is_empty()) => {
+            return Error::validation(
+                "KeyConditionExpressions cannot have conditions on nested attributes",
+            );
+        }
+        _ => {
+            return not_supported(format!(
+                "{condition} does not compare one key attribute with values"
+            ));
+        }
+    };
+    Error::validation(format!("Invalid operator used in KeyConditionExpression: {operator}"))
+}
+
+fn missed(attribute: &KeyAttribute) -> Error {
+    Error::validation(format!("Query condition missed key schema element: {}", attribute.name))
+}
+
+fn not_supported(reason: String) -> Error {
+    Error::validation(format!("Query key condition not supported: {reason}"))
+}

@@ -1,0 +1,4 @@
+//! Requests and capacity as they look in DynamoDB's JSON protocol.
+
+mod print;
+mod write;
