@@ -1,5 +1,6 @@
 //! Why a text is not a design, and where.
 
+use crate::design::document::EditError;
 use crate::dynamo::syntax::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +24,15 @@ pub(super) struct Fault {
 impl Fault {
     pub fn new(span: &Span, message: impl Into<String>) -> Self {
         Self { message: message.into(), hint: None, span: span.clone() }
+    }
+
+    /// An edit's refusal, which is a sentence, as a clause to follow a line and a column.
+    pub fn refused(span: &Span, error: &EditError) -> Self {
+        let mut clause = error.message.trim_end_matches('.').to_owned();
+        if let Some(initial) = clause.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
+        Self::new(span, clause)
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {

@@ -26,28 +26,28 @@ fn parse_design(text: &str) -> Result<Node, Fault> {
     const START: &str =
         "A design starts with `format = 1` and has a section such as `[table.Shop]`.";
     if let Some(at) = text.find('\r') {
-        return Err(Fault::new(&(at..at + 1), "This carriage return has no line feed after it.")
+        return Err(Fault::new(&(at..at + 1), "this carriage return has no line feed after it")
             .hint("Save the file with LF or CRLF line endings."));
     }
     let root = parse::document(text).map_err(|error| {
         if looks_like_json(text) {
-            Fault::new(&(0..0), "This is JSON, and a design file is TOML.")
+            Fault::new(&(0..0), "this is JSON, and a design file is TOML")
                 .hint("`keywright import` turns a NoSQL Workbench model into a design.")
         } else {
-            Fault::new(&error.span, format!("This cannot be read as TOML: {}.", error.message))
+            Fault::new(&error.span, error.message)
         }
     })?;
     let is_known =
         |key: &str| matches!(key, "format" | "name") || Kind::Design.child_under(key).is_some();
     match root.entries() {
-        [] => Err(Fault::new(&(0..0), "The file is empty.").hint(START)),
+        [] => Err(Fault::new(&(0..0), "the file is empty").hint(START)),
         entries if entries.iter().any(|entry| is_known(&entry.key)) => {
             let format = entries.iter().find(|entry| &*entry.key == "format");
             format.map_or(Ok(()), |entry| check_format(&entry.node))?;
             Ok(root)
         }
         [first, ..] => {
-            Err(Fault::new(&first.key_span, "This is TOML, but not a design.").hint(START))
+            Err(Fault::new(&first.key_span, "this is TOML, but not a design").hint(START))
         }
     }
 }
@@ -61,10 +61,10 @@ fn check_format(node: &Node) -> Result<(), Fault> {
         Some(format) if format == FORMAT.into() => Ok(()),
         Some(format) if format > FORMAT.into() => {
             let message =
-                format!("This design is in format {format}, and this Keywright reads {FORMAT}.");
+                format!("this design is in format {format}, and this Keywright reads {FORMAT}");
             Err(Fault::new(&node.span, message).hint("Open it with a newer version of Keywright."))
         }
-        _ => Err(Fault::new(&node.span, "`format` is the version of the file format.")
+        _ => Err(Fault::new(&node.span, "`format` is the version of the file format")
             .hint(format!("Write `format = {FORMAT}`."))),
     }
 }
@@ -77,7 +77,7 @@ fn build(text: &str, root: &Node) -> Result<Design, Fault> {
     reader.section(Id::ROOT, part, root, &[])?;
     let Reader { trivia, mut design, .. } = reader;
     trivia.rank_sections(&mut design);
-    design.check_totals().map_err(|error| Fault::new(&(0..0), error.message))?;
+    design.check_totals().map_err(|error| Fault::refused(&(0..0), &error))?;
     Ok(design)
 }
 
@@ -109,7 +109,7 @@ impl Reader<'_> {
                 self.rows(&mut part, &spot, *kind, group)?;
                 trivia::rank_rows(&mut part, &key, node);
             } else {
-                expect_table(group, &spot.path)?;
+                expect_table(group, &spot.path, *kind, true)?;
                 self.trivia.heading(&mut part, &spot, group, true);
                 self.named(id, *kind, group, &spot.path)?;
             }
@@ -133,7 +133,7 @@ impl Reader<'_> {
                 self.trivia.value(&mut part, &spot, node, &data);
                 self.put(id, part, &node.span)?;
             } else {
-                expect_table(node, &spot.path)?;
+                expect_table(node, &spot.path, kind, false)?;
                 self.trivia.heading(&mut part, &spot, node, false);
                 self.section(id, part, node, &spot.path)?;
             }
@@ -150,7 +150,7 @@ impl Reader<'_> {
     ) -> Result<(), Fault> {
         let misshapen = |span: &Span| {
             let key = kind.section();
-            Fault::new(span, format!("`{key}` is a list with one table for each {kind}."))
+            Fault::new(span, format!("`{key}` is a list with one table for each {kind}"))
                 .hint(format!("Write `{key} = [{{ … }}, {{ … }}]`."))
         };
         let Body::List(_, rows) = &list.body else { return Err(misshapen(&list.span)) };
@@ -174,20 +174,20 @@ impl Reader<'_> {
 
     fn put(&mut self, id: Id, part: Part, span: &Span) -> Result<(), Fault> {
         let span = if id == Id::ROOT { &(0..0) } else { span };
-        self.design.put_checked(id, part).map_err(|error| Fault::new(span, error.message))
+        self.design.put_checked(id, part).map_err(|error| Fault::refused(span, &error))
     }
 }
 
-fn expect_table(node: &Node, path: &[Name]) -> Result<(), Fault> {
+/// `node` is the group of all parts of a kind, or else one of them.
+fn expect_table(node: &Node, path: &[Name], kind: Kind, is_group: bool) -> Result<(), Fault> {
     let found = match node.body {
         Body::Table(..) => return Ok(()),
         Body::List(..) => "a list",
         Body::Scalar(_) => "a single value",
     };
     let header = print::path(path);
-    let lacks_name =
-        path.len() % 2 == 1 && !matches!(path, [.., key] if matches!(&**key, "fields" | "keys"));
-    let name = if lacks_name { ".NAME" } else { "" };
-    Err(Fault::new(&node.span, format!("`{header}` is a section, but here it is {found}."))
-        .hint(format!("Write `[{header}{name}]`, with its keys on the lines below.")))
+    let group = print::path(&path[..path.len() - usize::from(!is_group)]);
+    let name = if matches!(kind, Kind::Field | Kind::Key) { "" } else { ".NAME" };
+    Err(Fault::new(&node.span, format!("`{header}` is a section, but here it is {found}"))
+        .hint(format!("Write `[{group}{name}]`, with its keys on the lines below.")))
 }

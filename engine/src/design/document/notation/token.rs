@@ -97,7 +97,7 @@ fn explain(text: &str, error: &ParseError) -> SyntaxError {
         expected if expected.is_empty() => error.description().to_owned(),
         expected => format!("{}, expected {expected}", error.description()),
     };
-    SyntaxError { message, span }
+    SyntaxError { message: format!("not valid TOML: {message}"), span }
 }
 
 /// The comments within `span`, which starts and ends between tokens.
