@@ -3,6 +3,7 @@
 use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
+use super::rebase::Renames;
 use super::{Access, Entry, Hello, PROTOCOL, ServerMessage, Snapshot, Tab, Transaction, Version};
 use crate::design::{Design, Edit, EditError};
 
@@ -20,6 +21,7 @@ pub struct Ledger {
     version: Version,
     #[serde(with = "pairs")]
     tabs: OrdMap<Tab, Latest>,
+    renames: Renames,
 }
 
 /// A tab's last accepted transaction.
@@ -47,7 +49,12 @@ pub enum ReplayError {
 
 impl Ledger {
     pub fn new(design: Design, epoch: u64) -> Self {
-        Self { design, version: Version { epoch, sequence: 0 }, tabs: OrdMap::new() }
+        Self {
+            design,
+            version: Version { epoch, sequence: 0 },
+            tabs: OrdMap::new(),
+            renames: Renames::default(),
+        }
     }
 
     pub fn design(&self) -> &Design {
@@ -78,10 +85,13 @@ impl Ledger {
     }
 
     /// Applies and numbers a transaction from a client that may edit.
-    pub fn submit(&mut self, transaction: Transaction) -> Outcome {
+    pub fn submit(&mut self, mut transaction: Transaction) -> Outcome {
         let Transaction { tab, counter, .. } = transaction;
         if counter <= self.counter(tab) {
             return Outcome::Reply(ServerMessage::Duplicate { tab, counter });
+        }
+        if let Some(edits) = self.renames.rebase(&self.design, &transaction) {
+            transaction.edits = edits.into();
         }
         match self.append(transaction) {
             Ok(entry) => Outcome::Accepted(entry),
@@ -94,7 +104,8 @@ impl Ledger {
     /// Applies and numbers edits that the server makes itself.
     pub fn submit_edits(&mut self, edits: Vec<Edit>) -> Result<Entry, EditError> {
         let counter = self.counter(SERVER).saturating_add(1);
-        self.append(Transaction { tab: SERVER, counter, edits: edits.into() })
+        let seen = self.version.sequence;
+        self.append(Transaction { tab: SERVER, counter, seen, edits: edits.into() })
     }
 
     /// Applies a logged entry on top of the stored ledger that it followed.
@@ -108,7 +119,7 @@ impl Ledger {
     }
 
     fn append(&mut self, transaction: Transaction) -> Result<Entry, EditError> {
-        self.design = self.design.apply(&transaction.edits)?;
+        let after = self.design.apply(&transaction.edits)?;
         self.version.sequence += 1;
         let sequence = self.version.sequence;
         self.tabs.insert(transaction.tab, Latest { counter: transaction.counter, sequence });
@@ -117,7 +128,10 @@ impl Ledger {
         {
             self.tabs.remove(&quietest);
         }
-        Ok(Entry { sequence, transaction })
+        let entry = Entry { sequence, transaction };
+        self.renames.note(&self.design, &entry);
+        self.design = after;
+        Ok(entry)
     }
 
     fn counter(&self, tab: Tab) -> u64 {

@@ -85,10 +85,13 @@ pub struct Transaction {
     pub tab: Tab,
     /// Rises from one within a tab, so that a transaction sent twice applies once.
     pub counter: u64,
+    /// The last entry that its author had seen, which tells the names that it may still use.
+    pub seen: u64,
     pub edits: Arc<[Edit]>,
 }
 
-/// An accepted transaction: what the server logs and broadcasts.
+/// An accepted transaction: what the server logs and broadcasts. Its edits may differ from those
+/// that were sent, to follow a rename.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub sequence: u64,

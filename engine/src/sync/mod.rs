@@ -6,6 +6,8 @@
 
 mod ledger;
 mod message;
+mod outbox;
+mod rebase;
 mod replica;
 mod undo;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::outbox::Outbox;
 use super::undo::{Direction, History};
 use super::{
     Access, ClientMessage, Entry, Hello, PROTOCOL, Queue, ServerMessage, Snapshot, Tab,
@@ -20,17 +21,10 @@ pub struct Replica {
     /// Both are known from the first snapshot on.
     session: Option<(Version, Access)>,
     confirmed: Design,
-    pending: Vec<Pending>,
+    pending: Outbox,
     /// `confirmed` with `pending` on top.
     shown: Design,
     history: History,
-}
-
-#[derive(Clone, Debug)]
-struct Pending {
-    transaction: Transaction,
-    /// Over the present connection.
-    is_sent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,15 +152,16 @@ impl Replica {
         }
         self.shown = edited;
         self.counter += 1;
-        let transaction = Transaction { tab: self.tab, counter: self.counter, edits: edits.into() };
-        self.pending.push(Pending { transaction, is_sent: false });
+        let seen = self.session.as_ref().map_or(0, |(version, _)| version.sequence);
+        let transaction =
+            Transaction { tab: self.tab, counter: self.counter, seen, edits: edits.into() };
+        self.pending.push(transaction);
         Ok(true)
     }
 
     /// The unconfirmed transactions, to store before they are sent.
     pub fn queue(&self) -> Queue {
-        let transactions = self.pending.iter().map(|pending| pending.transaction.clone());
-        Queue { format: PROTOCOL, transactions: transactions.collect() }
+        Queue { format: PROTOCOL, transactions: self.pending.transactions().cloned().collect() }
     }
 
     /// Takes over the queue of a closed tab. One in another format is handed back untouched.
@@ -174,17 +169,7 @@ impl Replica {
         if queue.format != PROTOCOL {
             return Err(queue);
         }
-        let identity = |transaction: &Transaction| (transaction.tab, transaction.counter);
-        let held = std::mem::take(&mut self.pending);
-        let adopted = (queue.transactions.into_iter())
-            .map(|transaction| Pending { transaction, is_sent: false });
-        self.pending =
-            held.into_iter().chain(adopted).unique_by(|one| identity(&one.transaction)).collect();
-        // A later counter sent first would make the server take the earlier ones for duplicates.
-        let tabs = self.pending.iter().map(|one| one.transaction.tab).unique().collect_vec();
-        self.pending.sort_by_key(|Pending { transaction, .. }| {
-            (tabs.iter().position(|tab| *tab == transaction.tab), transaction.counter)
-        });
+        self.pending.adopt(queue.transactions);
         self.replay();
         Ok(())
     }
@@ -192,7 +177,7 @@ impl Replica {
     /// The message with which to open a new connection.
     pub fn connect(&mut self) -> ClientMessage {
         self.link = Link::Greeting;
-        let tabs = self.pending.iter().map(|pending| pending.transaction.tab);
+        let tabs = self.pending.transactions().map(|transaction| transaction.tab);
         ClientMessage::Hello(Hello {
             protocol: PROTOCOL,
             known: self.session.as_ref().map(|(version, _)| *version),
@@ -208,13 +193,10 @@ impl Replica {
 
     /// The transactions that this connection has not carried yet, in order.
     pub fn outgoing(&mut self) -> Vec<ClientMessage> {
-        let is_up = self.link == Link::Up;
-        let unsent = self.pending.iter_mut().filter(|pending| is_up && !pending.is_sent);
-        let messages = unsent.map(|pending| {
-            pending.is_sent = true;
-            ClientMessage::Submit(pending.transaction.clone())
-        });
-        messages.collect()
+        if self.link != Link::Up {
+            return Vec::new();
+        }
+        self.pending.send().map(ClientMessage::Submit).collect()
     }
 
     pub fn receive(&mut self, message: ServerMessage) -> Received {
@@ -222,12 +204,12 @@ impl Replica {
             ServerMessage::Snapshot(snapshot) => return self.restart(snapshot),
             ServerMessage::Accepted(entry) => return self.advance(&entry),
             ServerMessage::Duplicate { tab, counter } => {
-                self.withdraw(tab, counter);
+                self.pending.withdraw(tab, counter);
                 self.replay();
                 None
             }
             ServerMessage::Rejected { tab, counter, reason } => {
-                let own = self.withdraw(tab, counter);
+                let own = self.pending.withdraw(tab, counter);
                 self.replay();
                 own.map(|_| format!("A change was not saved. {reason}"))
             }
@@ -249,12 +231,7 @@ impl Replica {
             None => return self.hang_up(),
         }
         (self.session, self.link) = (Some((version, access)), Link::Up);
-        self.pending.retain_mut(|Pending { transaction, is_sent }| {
-            *is_sent = false;
-            !counters
-                .iter()
-                .any(|(tab, last)| *tab == transaction.tab && transaction.counter <= *last)
-        });
+        self.pending.restart(&counters);
         self.replay();
         Received::default()
     }
@@ -276,23 +253,17 @@ impl Replica {
         };
         version.sequence = *sequence;
         let before = std::mem::replace(&mut self.confirmed, next);
-        let own = self.withdraw(transaction.tab, transaction.counter);
+        let is_first = self.pending.transactions().next() == Some(transaction);
+        let own = self.pending.withdraw(transaction.tab, transaction.counter);
         // The first in line was already shown on top of the same design, so nothing moves. Replaying
         // here would make a long offline queue take quadratic time to confirm.
-        if own != Some(0) {
+        if !is_first {
             self.replay();
         }
-        let notice = (own.is_some() && misses(&before, &transaction.edits))
-            .then(|| "Someone else deleted what you were editing.".to_owned());
+        let notice = own
+            .filter(|own| misses(&before, &own.edits))
+            .map(|_| "Someone else deleted what you were editing.".to_owned());
         Received { notice, reconnect: false }
-    }
-
-    /// Drops a pending transaction, and returns the place that it had in the queue.
-    fn withdraw(&mut self, tab: Tab, counter: u64) -> Option<usize> {
-        let index = (self.pending.iter())
-            .position(|one| (one.transaction.tab, one.transaction.counter) == (tab, counter))?;
-        self.pending.remove(index);
-        Some(index)
     }
 
     fn hang_up(&mut self) -> Received {
@@ -302,8 +273,8 @@ impl Replica {
 
     /// A transaction that no longer applies is skipped here; whether it stands is the server's call.
     fn replay(&mut self) {
-        self.shown = self.pending.iter().fold(self.confirmed.clone(), |design, pending| {
-            design.apply(&pending.transaction.edits).unwrap_or(design)
+        self.shown = self.pending.transactions().fold(self.confirmed.clone(), |design, pending| {
+            design.apply(&pending.edits).unwrap_or(design)
         });
     }
 }

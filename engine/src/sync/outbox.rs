@@ -1,0 +1,64 @@
+//! A tab's unconfirmed transactions, in the order that the server must get them.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use super::{Tab, Transaction};
+
+#[derive(Clone, Debug, Default)]
+pub struct Outbox(VecDeque<Pending>);
+
+#[derive(Clone, Debug)]
+struct Pending {
+    transaction: Transaction,
+    /// Over the present connection.
+    is_sent: bool,
+}
+
+impl Outbox {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn transactions(&self) -> impl Iterator<Item = &Transaction> {
+        self.0.iter().map(|pending| &pending.transaction)
+    }
+
+    pub fn push(&mut self, transaction: Transaction) {
+        self.0.push_back(Pending { transaction, is_sent: false });
+    }
+
+    /// Adds those of another tab's transactions that are not here yet.
+    pub fn adopt(&mut self, transactions: Vec<Transaction>) {
+        transactions.into_iter().for_each(|transaction| self.push(transaction));
+        // A later counter sent first would make the server take the earlier ones for duplicates.
+        let tabs = self.transactions().map(|transaction| transaction.tab).unique().collect_vec();
+        let order = |Pending { transaction, .. }: &Pending| {
+            (tabs.iter().position(|tab| *tab == transaction.tab), transaction.counter)
+        };
+        self.0 = self.0.drain(..).unique_by(order).sorted_by_key(order).collect();
+    }
+
+    /// The transactions that have not been sent, which from now on count as sent.
+    pub fn send(&mut self) -> impl Iterator<Item = Transaction> {
+        self.0.iter_mut().filter(|pending| !pending.is_sent).map(|pending| {
+            pending.is_sent = true;
+            pending.transaction.clone()
+        })
+    }
+
+    /// Drops what the server has, going by each tab's last counter, and sends the rest again.
+    pub fn restart(&mut self, counters: &[(Tab, u64)]) {
+        self.0.retain_mut(|Pending { transaction: Transaction { tab, counter, .. }, is_sent }| {
+            *is_sent = false;
+            !counters.iter().any(|(known, last)| known == tab && *counter <= *last)
+        });
+    }
+
+    /// Takes a transaction out, if it is here.
+    pub fn withdraw(&mut self, tab: Tab, counter: u64) -> Option<Transaction> {
+        let index = self.transactions().position(|one| (one.tab, one.counter) == (tab, counter))?;
+        self.0.remove(index).map(|pending| pending.transaction)
+    }
+}
