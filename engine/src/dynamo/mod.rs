@@ -9,6 +9,7 @@ mod evaluate;
 mod item;
 pub mod limits;
 mod number;
+pub mod partiql;
 mod request;
 mod response;
 mod store;
@@ -22,7 +23,7 @@ pub use definition::{
     IndexDefinition, KeyAttribute, KeySchema, KeyType, Projection, TableDefinition,
 };
 pub use error::{Error, ErrorKind};
-pub use evaluate::{constant, holds};
+pub use evaluate::{check_condition, constant, holds, updated};
 pub use item::Item;
 pub use number::Number;
 pub use request::{

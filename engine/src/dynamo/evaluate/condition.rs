@@ -2,7 +2,9 @@
 
 use std::{borrow::Cow, cmp::Ordering};
 
-use super::operand::{document_path, function, misplaced, require_type, resolve, storable};
+use super::operand::{
+    constant, document_path, function, misplaced, require_type, resolve, storable,
+};
 use crate::dynamo::{
     Error, Item, KeyType, Value, limits,
     syntax::{Comparator, Expr, ExprKind, Path},
@@ -11,6 +13,11 @@ use crate::dynamo::{
 /// Whether a condition, in DynamoDB's spelling or PartiQL's, is true of an item.
 pub fn holds(condition: &Expr, item: &Item) -> Result<bool, Error> {
     Ok(Condition::compile(condition)?.holds(item))
+}
+
+/// Refuses a condition that DynamoDB would refuse whatever values its parameters had.
+pub fn check_condition(condition: &Expr) -> Result<(), Error> {
+    Condition::shape(condition).map(drop)
 }
 
 /// A condition that DynamoDB accepts. Testing it cannot fail.
@@ -32,20 +39,28 @@ pub enum Operand<'a> {
     Path(&'a Path),
     Constant(Value),
     Size(Box<Self>),
+    /// A value that depends on a parameter.
+    Unbound,
 }
 
 const ORDERED_TYPES: &[&str] = &["S", "N", "B"];
 
 impl<'a> Condition<'a> {
     pub fn compile(expression: &'a Expr) -> Result<Self, Error> {
+        // A parameter that was never given a value is no constant, and says so.
+        expression.walk().find(|part| is_parameter(part)).map(constant).transpose()?;
+        Self::shape(expression)
+    }
+
+    fn shape(expression: &'a Expr) -> Result<Self, Error> {
         let all = |parts: &'a [Expr]| match parts {
             [] => Err(Error::validation("The expression can not be empty;")),
-            _ => parts.iter().map(Self::compile).collect(),
+            _ => parts.iter().map(Self::shape).collect(),
         };
         match &expression.kind {
             ExprKind::And(parts) => all(parts).map(Self::And),
             ExprKind::Or(parts) => all(parts).map(Self::Or),
-            ExprKind::Not(inner) => Self::compile(inner).map(Self::negated),
+            ExprKind::Not(inner) => Self::shape(inner).map(Self::negated),
             ExprKind::Missing(subject) => {
                 Ok(Self::Exists(document_path(subject, "IS MISSING")?).negated())
             }
@@ -175,6 +190,10 @@ impl<'a> Operand<'a> {
                     (name, _) => Err(misplaced(name)),
                 }
             }
+            ExprKind::Literal(value) => value.check().map(|()| Self::Constant(value.clone())),
+            _ if expression.paths().next().is_none() && expression.walk().any(is_parameter) => {
+                Ok(Self::Unbound)
+            }
             _ => storable(expression).map(Self::Constant),
         }
     }
@@ -213,12 +232,17 @@ impl<'a> Operand<'a> {
         match self {
             Self::Path(path) => resolve(path, item).map(Cow::Borrowed),
             Self::Constant(value) => Some(Cow::Borrowed(value)),
+            Self::Unbound => None,
             Self::Size(subject) => {
                 let length = length(&*subject.value(item)?)?;
                 Some(Cow::Owned(Value::from(length as i64)))
             }
         }
     }
+}
+
+fn is_parameter(expression: &Expr) -> bool {
+    matches!(expression.kind, ExprKind::Parameter(_))
 }
 
 /// Only two strings, two numbers or two binaries have an order.

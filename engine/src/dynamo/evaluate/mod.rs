@@ -9,7 +9,8 @@ mod paths;
 mod update;
 
 pub(super) use condition::Condition;
-pub use condition::holds;
+pub use condition::{check_condition, holds};
 pub use operand::constant;
 pub(super) use paths::Selection;
 pub(super) use update::Edits;
+pub use update::updated;

@@ -21,6 +21,11 @@ pub fn constant(expression: &Expr) -> Result<Value, Error> {
             }
             Value::M(map)
         }
+        ExprKind::Add(..) | ExprKind::Subtract(..) if expression.paths().next().is_some() => {
+            return Err(Error::validation(format!(
+                "Only an update can do arithmetic on attributes, as {expression} does. A name with a hyphen goes in double quotes"
+            )));
+        }
         ExprKind::Add(left, right) => sum(&constant(left)?, &constant(right)?, false)?,
         ExprKind::Subtract(left, right) => sum(&constant(left)?, &constant(right)?, true)?,
         ExprKind::Parameter(name) => {
@@ -30,7 +35,7 @@ pub fn constant(expression: &Expr) -> Result<Value, Error> {
         }
         _ => {
             return Err(Error::validation(format!(
-                "Expected a value, found {expression}. Text goes in single quotes, and a name with a hyphen in double quotes"
+                "Expected a value, found {expression}. Text goes in single quotes"
             )));
         }
     };

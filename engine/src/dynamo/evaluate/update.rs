@@ -14,6 +14,12 @@ use crate::dynamo::{
     syntax::{Action, Expr, ExprKind, Path},
 };
 
+/// An item after the actions of an update, in DynamoDB's spelling or PartiQL's.
+pub fn updated(actions: &[Action], item: &Item) -> Result<Item, Error> {
+    let actions = Vec::from_iter(actions.iter().map(Action::to_plain));
+    Edits::of_actions(&actions)?.apply(item)
+}
+
 /// An update that DynamoDB accepts.
 pub type Edits<'a> = PathTree<Edit<'a>>;
 

@@ -93,6 +93,11 @@ impl<'a> KeyTest<'a> {
         Some(Self { attribute: subject.as_attribute()?, test })
     }
 
+    /// The test that `condition` makes of one attribute.
+    pub fn on(attribute: &str, condition: &'a Expr) -> Option<Test> {
+        Self::read(condition).filter(|read| **read.attribute == *attribute).map(|read| read.test)
+    }
+
     fn check(&self, key: &KeySchema, earlier: &[Self]) -> Result<(), Error> {
         let name = self.attribute;
         let Some(attribute) = key.attributes().find(|attribute| attribute.name == *name) else {
@@ -116,7 +121,14 @@ impl<'a> KeyTest<'a> {
 
 impl Test {
     pub fn equal_to(&self) -> Option<&Value> {
-        if let Self::Compare(Comparator::Eq, value) = self { Some(value) } else { None }
+        self.compared_with(Comparator::Eq)
+    }
+
+    pub fn compared_with(&self, comparator: Comparator) -> Option<&Value> {
+        match self {
+            Self::Compare(own, value) if *own == comparator => Some(value),
+            _ => None,
+        }
     }
 
     fn low(&self) -> &Value {

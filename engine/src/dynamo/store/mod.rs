@@ -9,5 +9,6 @@ mod table;
 mod write;
 
 pub use database::Database;
+pub(super) use key_condition::{KeyTest, key_range};
 pub use position::partition_hash;
 pub use table::Table;

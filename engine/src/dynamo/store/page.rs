@@ -52,6 +52,11 @@ impl Table {
         reader.query(query)
     }
 
+    /// A Query whose filter may name key attributes, as PartiQL's may.
+    pub(in crate::dynamo) fn query_filtering_keys(&self, query: &Query) -> Result<Response, Error> {
+        Reader::new(self, options_of!(query))?.query(query)
+    }
+
     pub(super) fn scan(&self, scan: &Scan) -> Result<Response, Error> {
         let reader = Reader::new(self, options_of!(scan))?;
         let (first, last) = hash_range(scan.segment.unwrap_or(Segment { number: 0, total: 1 }))?;

@@ -113,7 +113,7 @@ impl Parser<'_> {
         Ok(sum)
     }
 
-    fn operand(&mut self) -> Parsed<Expr> {
+    pub(super) fn operand(&mut self) -> Parsed<Expr> {
         let start = self.span().start;
         if self.eat("(") {
             let inner = self.expression()?;
@@ -177,6 +177,11 @@ impl Parser<'_> {
 
     fn literal(&mut self) -> Parsed<Option<Value>> {
         let value = match (self.peek(0), self.peek(1)) {
+            (Some((TokenKind::Parameter, name)), _)
+                if let Some(placeholders) = self.placeholders =>
+            {
+                self.substituted_value(placeholders, name)?
+            }
             (Some((TokenKind::Text, quoted)), _) => unquote(quoted).into(),
             (Some((TokenKind::Binary, quoted)), _) => self.binary(quoted)?,
             (Some((TokenKind::Number, digits)), _) => self.number(digits)?.into(),

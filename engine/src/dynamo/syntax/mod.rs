@@ -6,12 +6,14 @@
 mod expression;
 mod lexer;
 mod parser;
+mod placeholders;
 mod print;
 mod statement;
 mod tree;
 
 pub use lexer::{KEYWORDS, Token, TokenKind, tokens};
 pub use parser::{MAX_DEPTH, SyntaxError, parse_expression, parse_statement};
+pub use placeholders::{Placeholders, is_reserved};
 pub use print::{quote_name, quote_text};
 pub use tree::{
     Action, Comparator, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Span,

@@ -1,6 +1,9 @@
 //! The entry points, and the cursor over tokens that the grammar rules share.
 
-use super::{Expr, Ident, Span, Statement, Token, TokenKind, tokens};
+use super::{
+    Expr, Ident, Placeholders, Span, Statement, Token, TokenKind, placeholders::syntax_error,
+    tokens,
+};
 
 /// How deeply brackets, calls and `NOT` may nest. It bounds every recursion over a parsed tree.
 pub const MAX_DEPTH: usize = 128;
@@ -16,12 +19,12 @@ pub(super) type Parsed<T> = Result<T, SyntaxError>;
 
 /// Parses PartiQL, an intent or a written request. Each user refuses the clauses it has no use for.
 pub fn parse_statement(text: &str) -> Result<Statement, SyntaxError> {
-    Parser::new(text).statement()
+    Parser::new(text, None).statement()
 }
 
 /// Parses a condition or a value, such as `status = 'OPEN'` or `pad(n, 4)`.
 pub fn parse_expression(text: &str) -> Result<Expr, SyntaxError> {
-    let mut parser = Parser::new(text);
+    let mut parser = Parser::new(text, None);
     let expression = parser.expression()?;
     parser.finish("an operator or the end")?;
     Ok(expression)
@@ -36,12 +39,14 @@ pub(super) struct Parser<'a> {
     pub arithmetic: usize,
     /// `?` seen so far.
     pub positional: usize,
+    /// Present in the dialect of the wire.
+    pub placeholders: Option<&'a Placeholders>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, placeholders: Option<&'a Placeholders>) -> Self {
         let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
-        Self { text, tokens, position: 0, depth: 0, arithmetic: 0, positional: 0 }
+        Self { text, tokens, position: 0, depth: 0, arithmetic: 0, positional: 0, placeholders }
     }
 
     /// The kind and text of the token `ahead` places after the next.
@@ -121,6 +126,9 @@ impl<'a> Parser<'a> {
 
     /// A bare or quoted name. `what` describes it for the error.
     pub fn name(&mut self, what: &str) -> Parsed<Ident> {
+        if let Some(placeholders) = self.placeholders {
+            return self.substituted_name(placeholders);
+        }
         let name = match self.peek(0) {
             Some((TokenKind::Word, word)) => word.into(),
             Some((TokenKind::QuotedName, "\"\"")) => {
@@ -138,6 +146,17 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expected(&self, what: &str) -> SyntaxError {
+        if self.placeholders.is_some() {
+            let spelling = |position: usize| {
+                self.tokens.get(position).map_or("", |token| &self.text[token.span.clone()])
+            };
+            let here = self.position;
+            return self.error(syntax_error(
+                spelling(here.wrapping_sub(1)),
+                spelling(here),
+                spelling(here + 1),
+            ));
+        }
         let Some((kind, found)) = self.peek(0) else {
             return self.error(format!("expected {what}, but the text ends here"));
         };

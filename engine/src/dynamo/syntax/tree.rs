@@ -156,6 +156,23 @@ impl Action {
         path
     }
 
+    /// The same action without PartiQL's set functions: `SET tags = set_add(tags, …)` is an `ADD`, and
+    /// `set_delete` a `DELETE`.
+    pub fn to_plain(&self) -> Self {
+        if let Self::Set(path, Expr { kind: ExprKind::Call(function, operands), .. }) = self
+            && let [set, members] = &operands[..]
+            && set.as_path() == Some(path)
+        {
+            if function.name.eq_ignore_ascii_case("set_add") {
+                return Self::Add(path.clone(), members.clone());
+            }
+            if function.name.eq_ignore_ascii_case("set_delete") {
+                return Self::Delete(path.clone(), members.clone());
+            }
+        }
+        self.clone()
+    }
+
     pub fn operand(&self) -> Option<&Expr> {
         match self {
             Self::Set(_, operand) | Self::Add(_, operand) | Self::Delete(_, operand) => {

@@ -1,4 +1,5 @@
 //! Requests and capacity as they look in DynamoDB's JSON protocol.
 
 mod print;
+mod read;
 mod write;
