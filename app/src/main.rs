@@ -1,5 +1,7 @@
 //! Keywright's browser interface.
 
+pub mod connection;
+
 use leptos::prelude::*;
 
 fn main() {

@@ -2,3 +2,6 @@
 
 pub mod cli;
 pub mod http;
+mod live;
+pub mod store;
+mod text;

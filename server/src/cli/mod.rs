@@ -1,18 +1,34 @@
 //! The command line: one file for each command.
 
+pub mod input;
+pub mod output;
+pub mod report;
 mod serve;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::report::Failure;
+
+const AFTER_HELP: &str = "\
+Examples:
+  keywright
+  keywright check shop.toml
+  keywright run shop.toml customer-orders customer=c1
+  keywright export shop.toml --to create-table
+
+A FILE of - is standard input.
+Exit status: 0 fine, 1 errors found, 2 bad input or usage.";
+
 /// A workbench for DynamoDB single-table design
 #[derive(Parser)]
-#[command(name = "keywright", version)]
+#[command(name = "keywright", version, args_conflicts_with_subcommands = true)]
+#[command(about = env!("CARGO_PKG_DESCRIPTION"), after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Options of serve")]
     serve: serve::Serve,
 }
 
@@ -21,14 +37,18 @@ enum Command {
     Serve(serve::Serve),
 }
 
+/// How a command ended, and so its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Fine = 0,
+    ErrorsFound = 1,
+    BadInput = 2,
+}
+
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Command::Serve(serve) = cli.command.unwrap_or(Command::Serve(cli.serve));
-    match serve.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
+    let ended = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(serve) => serve.run(),
+    };
+    ExitCode::from(ended.unwrap_or_else(Failure::report) as u8)
 }

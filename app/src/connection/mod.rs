@@ -1,0 +1,136 @@
+//! The page's link to its workspace: signals to show, and methods that edit.
+
+mod api;
+mod session;
+mod shelf;
+mod socket;
+
+use keywright_engine::{
+    design::{Design, Edit, EditError, Id, Ids},
+    sync::Replica,
+};
+use leptos::{ev, prelude::*};
+
+pub use self::api::{Links, create};
+use self::session::Session;
+
+#[derive(Clone, Copy)]
+pub struct Connection {
+    /// With this tab's edits, saved or not.
+    pub design: Signal<Design>,
+    /// Whether the server has sent the design yet.
+    pub loaded: Signal<bool>,
+    pub status: Signal<Status>,
+    pub links: Signal<Option<Links>>,
+    pub can_edit: Signal<bool>,
+    pub can_undo: Signal<bool>,
+    pub can_redo: Signal<bool>,
+    /// Something that the user should be told. Set it to `None` to dismiss it.
+    pub notice: RwSignal<Option<String>>,
+    session: StoredValue<Session, LocalStorage>,
+    /// Fires after every change to the session. The signals above are memos of it.
+    changed: Trigger,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Connecting,
+    /// Every edit is on the server's disk.
+    Saved,
+    Saving,
+    /// Editing goes on, and is sent when the server is back.
+    Offline,
+    /// No workspace has this link.
+    NotFound,
+    /// The server runs another version, so the page needs a reload.
+    Outdated,
+}
+
+impl Connection {
+    /// Stays connected for as long as the calling component lives.
+    pub fn open(token: String) -> Self {
+        let (session, changed) = (StoredValue::new_local(Session::new(token)), Trigger::new());
+        let source = (session, changed);
+        let connection = Self {
+            design: watch(source, |session| session.replica.design().clone()),
+            loaded: watch(source, |session| session.replica.access().is_some()),
+            status: watch(source, Session::status),
+            links: watch(source, |session| session.links.clone()),
+            can_edit: watch(source, |session| session.replica.can_edit()),
+            can_undo: watch(source, |session| session.replica.can_undo()),
+            can_redo: watch(source, |session| session.replica.can_redo()),
+            notice: RwSignal::new(None),
+            session,
+            changed,
+        };
+        let leaving = window_event_listener(ev::beforeunload, move |event| {
+            if session.try_with_value(Session::would_lose_work) == Some(true) {
+                event.prevent_default();
+            }
+        });
+        on_cleanup(|| leaving.remove());
+        session::connect(connection);
+        connection
+    }
+
+    /// Makes one change, or sets `notice` and returns false. Changes in a row with the same
+    /// `gesture`, such as the keystrokes in one input, undo as one.
+    pub fn apply(self, edits: Vec<Edit>, gesture: Option<&str>) -> bool {
+        self.attempt(|replica| replica.edit(edits, gesture))
+    }
+
+    pub fn undo(self) {
+        self.attempt(Replica::undo);
+    }
+
+    pub fn redo(self) {
+        self.attempt(Replica::redo);
+    }
+
+    /// Ids for new parts, which no other editor will pick.
+    pub fn ids(self) -> Ids {
+        Ids::new(random_seed())
+    }
+
+    pub fn next_id(self) -> Id {
+        self.ids().next_id()
+    }
+
+    fn attempt(self, change: impl FnOnce(&mut Replica) -> Result<(), EditError>) -> bool {
+        let outcome = self.update(|session| {
+            change(&mut session.replica).map_err(|error| session.notice = Some(error.message))
+        });
+        outcome == Some(Ok(()))
+    }
+
+    /// Every change to the session goes through here. `None` once the component is gone.
+    fn update<T>(self, change: impl FnOnce(&mut Session) -> T) -> Option<T> {
+        let (outcome, notice) = self.session.try_update_value(|session| {
+            let outcome = change(session);
+            session.save_and_send();
+            (outcome, session.notice.take())
+        })?;
+        if notice.is_some() {
+            self.notice.set(notice);
+        }
+        self.changed.notify();
+        Some(outcome)
+    }
+}
+
+/// Browsers seed `Math.random` afresh for each page, and each call gives at least 32 good bits.
+pub fn random_seed() -> u64 {
+    let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
+    half() << 32 | half()
+}
+
+fn watch<T: Default + PartialEq + Send + Sync + 'static>(
+    (session, changed): (StoredValue<Session, LocalStorage>, Trigger),
+    read: fn(&Session) -> T,
+) -> Signal<T> {
+    Signal::from(Memo::new(move |_| {
+        changed.track();
+        session.try_with_value(read).unwrap_or_default()
+    }))
+}

@@ -1,0 +1,72 @@
+//! The files that commands read.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    sync::Arc,
+};
+
+use keywright_engine::design::{
+    Design, Diagnostic,
+    file::{self, SourceMap},
+};
+
+use super::report::{Failure, Report};
+use crate::text;
+
+/// A file's text, and its name as messages give it.
+pub struct Input {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+impl Input {
+    /// The path `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+        let bytes = read_bytes(path)
+            .map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
+        match text::decode(&bytes) {
+            Ok(text) => Ok(Self { name, text: text.into() }),
+            Err((error, text)) => {
+                Err(Failure::unreadable(error, &Self { name, text: text.into() }))
+            }
+        }
+    }
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    if source.take(text::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > text::MAX_BYTES {
+        return Err(io::Error::other(format!("it is over {} MiB", text::MAX_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub struct DesignFile {
+    pub input: Input,
+    pub design: Design,
+    map: SourceMap,
+}
+
+impl DesignFile {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let input = Input::read(path)?;
+        match file::read(&input.text) {
+            Ok((design, map)) => Ok(Self { input, design, map }),
+            Err(error) => Err(Failure::unreadable(error, &input)),
+        }
+    }
+
+    /// The diagnostics, located and in the file's order.
+    pub fn reports<'a>(
+        &self,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) -> Vec<Report> {
+        let located = diagnostics.into_iter().map(|one| (self.map.locate(&one.place), one));
+        Report::all(&self.input, located.collect())
+    }
+}

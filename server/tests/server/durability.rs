@@ -1,0 +1,90 @@
+//! What was acknowledged survives a crash.
+
+use std::{sync::mpsc, thread};
+
+use keywright_engine::sync::{ServerMessage, Status};
+
+use crate::support::{Client, SHOP, TestApp};
+
+const ROUNDS: usize = 8;
+const WRITERS: usize = 4;
+
+#[test]
+fn links_designs_and_etags_outlive_the_process() {
+    let mut app = TestApp::start();
+    let links = app.create(SHOP);
+    let text = format!("# Changed\n{SHOP}");
+    let replaced = app.put(&links.edit, &[], &text);
+    app.server.restart().unwrap();
+    let after = app.design(&links.view);
+    assert_eq!((&after.body, after.header("etag")), (&text, replaced.header("etag")));
+}
+
+#[test]
+fn an_edit_sent_again_after_a_restart_applies_once() {
+    let mut app = TestApp::start();
+    let token = app.create(SHOP).edit;
+    let mut first = app.open(&token, 1);
+    first.set("name", "Earlier");
+    let sent = first.replica.clone().outgoing();
+    first.settle().unwrap();
+    first.set("name", "Later");
+    first.settle().unwrap();
+
+    app.server.restart().unwrap();
+    let mut again = app.open(&token, 2);
+    again.socket.send(&sent[0]).unwrap();
+    assert!(matches!(again.socket.receive(), Some(ServerMessage::Duplicate { .. })));
+    assert_eq!(app.open(&token, 3).get("name"), Some("Later"));
+}
+
+#[test]
+fn killing_the_server_among_writers_loses_no_acknowledged_edit() {
+    let mut app = TestApp::start();
+    let tokens = [(); 2].map(|()| app.create(SHOP).edit);
+    let token = |writer: usize| &tokens[writer % tokens.len()];
+    let mut clients =
+        Vec::from_iter((0..WRITERS).map(|writer| app.open(token(writer), writer as u64 + 1)));
+    for round in 0..ROUNDS {
+        let (progress, acknowledgements) = mpsc::channel();
+        let acknowledged: Vec<usize> = thread::scope(|scope| {
+            let writers = Vec::from_iter(clients.iter_mut().enumerate().map(|(writer, client)| {
+                let progress = progress.clone();
+                scope.spawn(move || write_until_cut_off(client, writer, &progress))
+            }));
+            drop(progress);
+            // A different moment in each round.
+            assert!(acknowledgements.iter().nth(10 + 7 * round).is_some());
+            app.server.kill().unwrap();
+            writers.into_iter().map(|writer| writer.join().unwrap()).collect()
+        });
+
+        app.server.restart().unwrap();
+        for (writer, acknowledged) in acknowledged.into_iter().enumerate() {
+            assert!(count(&app.open(token(writer), 99), writer) >= acknowledged);
+        }
+        // Each sends again what was in flight, and ends with all that it had typed.
+        for (writer, client) in clients.iter_mut().enumerate() {
+            let typed = count(client, writer);
+            *client = app.resume(token(writer), client.replica.clone());
+            assert_eq!((count(client, writer), client.replica.status()), (typed, Status::Saved));
+        }
+    }
+}
+
+/// Counts up in the writer's own property, and returns the last count that was acknowledged.
+fn write_until_cut_off(client: &mut Client, writer: usize, progress: &mpsc::Sender<()>) -> usize {
+    loop {
+        let acknowledged = count(client, writer);
+        // Long enough to span chunks, and to bring on a compaction every few edits.
+        client.set(&format!("writer{writer}"), &format!("{:09000}", acknowledged + 1));
+        if client.settle().is_none() {
+            return acknowledged;
+        }
+        progress.send(()).unwrap();
+    }
+}
+
+fn count(client: &Client, writer: usize) -> usize {
+    client.get(&format!("writer{writer}")).map_or(0, |count| count.parse().unwrap())
+}

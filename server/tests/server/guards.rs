@@ -1,0 +1,72 @@
+//! What the server refuses by default.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+};
+
+use crate::support::{SHOP, TestApp};
+
+fn create_with(app: &TestApp, headers: &[(&str, &str)]) -> crate::support::Reply {
+    app.request("POST", "/api/workspaces", headers, SHOP)
+}
+
+#[test]
+fn other_names_and_other_sites_are_refused() {
+    let app = TestApp::start();
+    for host in ["localhost:1", "app.localhost", "[::1]:1", "127.0.0.1"] {
+        let reply = create_with(&app, &[("host", host), ("origin", &format!("http://{host}"))]);
+        assert_eq!(reply.json()["local_only"], true, "{host}");
+    }
+    for host in ["other.test", "localhost.other.test"] {
+        create_with(&app, &[("host", host)]).assert_error(403, "host");
+    }
+    let socket = format!("/api/workspaces/{}/socket", app.create(SHOP).edit);
+    for origin in ["http://other.test", "http://127.0.0.1:1", "null"] {
+        create_with(&app, &[("origin", origin)]).assert_error(403, "origin");
+        app.request("GET", &socket, &[("origin", origin)], "").assert_error(403, "origin");
+    }
+}
+
+#[test]
+fn a_public_url_is_answered_to_and_used_in_links() {
+    let app = TestApp::start_with(&["--public-url", "https://Team.test:443/"]);
+    // A proxy may pass the name on, or replace it with the address that it forwards to.
+    for host in ["team.test", "127.0.0.1"] {
+        let links = create_with(&app, &[("host", host), ("origin", "https://team.test")]).json();
+        assert!(links["edit_url"].as_str().unwrap().starts_with("https://team.test/w/"));
+        assert_eq!(links["local_only"], false);
+    }
+    create_with(&app, &[("host", "other.test")]).assert_error(403, "host");
+}
+
+#[test]
+fn every_answer_carries_the_security_headers() {
+    let app = TestApp::start();
+    for reply in [app.get("/"), app.get("/api/nothing"), app.post(SHOP)] {
+        assert!(reply.header("content-security-policy").starts_with("default-src 'none'"));
+        assert_eq!(reply.header("referrer-policy"), "no-referrer");
+        assert_eq!(reply.header("x-content-type-options"), "nosniff");
+    }
+    assert_eq!(app.post(SHOP).header("cache-control"), "no-store");
+}
+
+#[test]
+fn an_oversized_body_is_refused_before_it_is_sent() {
+    let app = TestApp::start();
+    let mut stream = TcpStream::connect(("127.0.0.1", app.server.port())).unwrap();
+    let length = (64 << 20) + 1;
+    let head = "POST /api/workspaces HTTP/1.1\r\nHost: localhost\r\nConnection: close";
+    write!(stream, "{head}\r\nContent-Length: {length}\r\n\r\n").unwrap();
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).unwrap();
+    assert!(reply.starts_with("HTTP/1.1 413") && reply.contains("at most 64 MiB"), "{reply}");
+}
+
+#[test]
+fn creation_is_limited() {
+    let app = TestApp::start_with(&["--creations-per-minute", "2"]);
+    let [first, _] = [(); 2].map(|()| app.create(SHOP));
+    app.post(SHOP).assert_error(429, "too-many");
+    assert_eq!(app.design(&first.view).status, 200);
+}

@@ -1,0 +1,12 @@
+//! The built binary, as its users meet it. One test binary keeps linking short.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
+
+mod api;
+mod durability;
+mod guards;
+mod live;
+#[path = "../../../e2e/src/server.rs"]
+mod process;
+mod serve;
+mod support;

@@ -1,0 +1,47 @@
+//! Starting and stopping.
+
+use std::{fs, path::Path, process::Command};
+
+use tempfile::TempDir;
+
+use crate::support::{BINARY, SHOP, TestApp};
+
+#[track_caller]
+fn check_refusal(port: u16, data: &Path, expected: &str) {
+    let mut command = Command::new(BINARY);
+    let output = command.args(["--port", &port.to_string(), "--data"]).arg(data).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.contains(expected), "{message}");
+    assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]));
+}
+
+#[test]
+fn a_second_server_on_the_folder_or_the_port_is_refused() {
+    let app = TestApp::start();
+    let (port, other_folder) = (app.server.port(), TempDir::new().unwrap());
+    check_refusal(0, app.server.data_folder(), "another Keywright server is using it");
+    check_refusal(port, other_folder.path(), &format!("port {port} is in use"));
+    app.create(SHOP);
+}
+
+#[test]
+fn a_folder_from_a_newer_version_is_left_alone() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("keywright.format"), "2\n").unwrap();
+    check_refusal(0, folder.path(), "it has format 2");
+    assert!(!folder.path().join("sled").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_it_cleanly_with_a_tab_open() {
+    let mut app = TestApp::start();
+    let token = app.create(SHOP).edit;
+    let mut tab = app.open(&token, 1);
+    let process = app.server.process();
+    Command::new("sh").args(["-c", &format!("kill {}", process.id())]).status().unwrap();
+    assert!(process.wait().unwrap().success());
+    assert_eq!(tab.socket.receive(), None);
+    app.server.restart().unwrap();
+    assert_eq!(app.design(&token).body, SHOP);
+}
