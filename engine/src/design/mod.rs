@@ -1,8 +1,30 @@
 //! A design: what is stored, how it is keyed and what is asked of it.
+//!
+//! A [`Design`] is the document as typed, a [`Schema`] is its meaning, and a [`Sample`] holds its items.
 
+mod answer;
+mod arguments;
+mod condition;
+mod derive;
 mod diagnostic;
 pub mod document;
+pub mod exprs;
+pub mod field;
 pub mod file;
+mod recover;
+mod sample;
+mod schema;
+mod template;
 
+pub use answer::{Rank, Record};
+pub use arguments::Arguments;
+pub use condition::{Condition, Operand, Test};
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
 pub use document::{Data, Design, Edit, EditError, Id, Ids, Inner, Kind, Part};
+pub use sample::{Generator, KEEP, OMIT, Random, Row, Sample, item_part};
+pub use schema::{
+    Access, Assigned, Assignment, Entity, Expectation, Field, IndexSettings, Intent, KeyRule,
+    Order, Origin, Parameter, Pattern, Reference, Scaling, Schema, Table, Target, Throughput,
+    Variant, WrittenRequest, split_key_type,
+};
+pub use template::{Function, Hole, Piece, Segment, Template};

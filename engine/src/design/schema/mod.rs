@@ -1,0 +1,170 @@
+//! The meaning of a design: its parts resolved and typed.
+//!
+//! Resolving never fails. What does not resolve gets a diagnostic, and the rest keeps working.
+
+mod conditions;
+mod entity;
+mod field;
+mod intent;
+mod key;
+mod parameters;
+mod pattern;
+mod properties;
+mod request;
+mod table;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use entity::{Entity, Origin};
+pub use field::{Field, Reference};
+pub use intent::{Assigned, Assignment, Intent, Order, Target};
+pub use key::{KeyRule, Variant};
+pub use parameters::Parameter;
+pub use pattern::{Expectation, Pattern};
+pub use request::WrittenRequest;
+pub use table::{Access, IndexSettings, Scaling, Table, Throughput, split_key_type};
+
+use self::field::FieldResolver;
+use self::properties::{Node, Properties, Report};
+use super::{Design, Diagnostic, Id, Kind, Place};
+use crate::dynamo::Name;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schema {
+    pub name: Option<Name>,
+    /// Those that DynamoDB would accept.
+    pub tables: Vec<Arc<Table>>,
+    /// Those that have such a table.
+    pub entities: Vec<Arc<Entity>>,
+    /// All of them, complete or not.
+    pub patterns: Vec<Arc<Pattern>>,
+    /// About everything but records and items, which [`Sample`](super::Sample) reads.
+    pub diagnostics: Vec<Diagnostic>,
+    entities_by_name: HashMap<Name, Arc<Entity>>,
+}
+
+impl Schema {
+    /// Does not look at records, so its cost does not depend on their number.
+    pub fn resolve(design: &Design) -> Self {
+        let mut report = Report::default();
+        let mut schema = Self::default();
+        if let Some(root) = design.part(Id::ROOT) {
+            let mut properties = Properties::of(Id::ROOT, root);
+            properties.get("format");
+            schema.name = report.optional(&mut properties, "name", Node::text);
+            report.optional(&mut properties, "description", Node::text);
+            properties.finish("a design", &mut report);
+        }
+        let parts = |kind| design.children(Id::ROOT, kind).map(|(id, part)| (id, &**part));
+        let resolver = FieldResolver::new(design);
+        let tables = parts(Kind::Table)
+            .filter_map(|(id, part)| Table::resolve(design, id, part, &mut report));
+        schema.tables = tables.map(Arc::new).collect();
+        let entities = parts(Kind::Entity).filter_map(|part| {
+            Entity::resolve(design, part, &schema.tables, &resolver, &mut report)
+        });
+        schema.entities = entities.map(Arc::new).collect();
+        schema.entities_by_name =
+            schema.entities.iter().map(|entity| (entity.name.clone(), entity.clone())).collect();
+        let patterns = parts(Kind::Pattern)
+            .map(|part| Pattern::resolve(design, part, &schema, &resolver, &mut report));
+        schema.patterns = patterns.map(Arc::new).collect();
+        schema.check_requests(design, &mut report);
+        schema.check_triggers(&mut report);
+        schema.diagnostics = report.diagnostics;
+        schema
+    }
+
+    pub fn table(&self, name: &str) -> Option<&Arc<Table>> {
+        self.tables.iter().find(|table| &**table.name() == name)
+    }
+
+    pub fn entity(&self, name: &str) -> Option<&Arc<Entity>> {
+        self.entities_by_name.get(name)
+    }
+
+    pub fn pattern(&self, name: &str) -> Option<&Arc<Pattern>> {
+        self.patterns.iter().find(|pattern| &*pattern.name == name)
+    }
+
+    pub fn entity_by_id(&self, id: Id) -> Option<&Arc<Entity>> {
+        self.entities.iter().find(|entity| entity.id == id)
+    }
+
+    pub fn pattern_by_id(&self, id: Id) -> Option<&Arc<Pattern>> {
+        self.patterns.iter().find(|pattern| pattern.id == id)
+    }
+
+    /// The table or index that the part `id` defines.
+    pub fn access(&self, id: Id) -> Option<Access<'_>> {
+        self.tables.iter().flat_map(|table| table.accesses()).find(|access| access.id == id)
+    }
+
+    pub fn entities_of(&self, table: Id) -> impl Iterator<Item = &Arc<Entity>> {
+        self.entities.iter().filter(move |entity| entity.table.id == table)
+    }
+
+    /// Warns of misspelt attributes in written requests. Loose items may have any attribute.
+    fn check_requests(&self, design: &Design, report: &mut Report) {
+        for table in self
+            .tables
+            .iter()
+            .filter(|table| design.children(table.id, Kind::Item).next().is_none())
+        {
+            let requests = self.patterns.iter().flat_map(|pattern| &pattern.requests);
+            let keys = table.key_attributes().map(|key| &key.name);
+            let known = self
+                .entities_of(table.id)
+                .flat_map(|entity| entity.attributes())
+                .chain(keys)
+                .collect();
+            for request in requests.filter(|request| request.table.id == table.id) {
+                for name in request.strange_attributes(&known) {
+                    let place = request.place.clone().span(name.span.clone());
+                    let message =
+                        format!("no item of `{}` has the attribute `{}`", table.name(), name.name);
+                    report.push(Diagnostic::warning(place, message).suggesting(&name.name, &known));
+                }
+            }
+        }
+    }
+
+    /// A pattern that runs `after` another gets its parameters from that one's items and arguments.
+    fn check_triggers(&self, report: &mut Report) {
+        for pattern in self.patterns.iter().filter(|pattern| pattern.complete) {
+            let Some(first) = pattern.after.and_then(|id| self.pattern_by_id(id)) else { continue };
+            let place = Place::of(pattern.id).property("after");
+            let fields =
+                first.entities().flat_map(|entity| &entity.fields).map(|field| &field.name);
+            let offered: Vec<_> =
+                fields.chain(first.parameters.iter().map(|parameter| &parameter.name)).collect();
+            for Parameter { name, optional, .. } in
+                pattern.parameters.iter().filter(|_| first.complete && !first.intents.is_empty())
+            {
+                if !optional && !offered.contains(&name) && pattern.example.get(name).is_none() {
+                    let message = format!(
+                        "the items of `{}` have no field `{name}`, and no `example` gives it",
+                        first.name
+                    );
+                    report.push(
+                        Diagnostic::warning(place.clone(), message).suggesting(name, &offered),
+                    );
+                }
+            }
+            if let Some(entity) =
+                first.entities().find(|entity| !first.is_read() && entity.table.stream.is_none())
+            {
+                let message = format!(
+                    "writes reach `{}` through a stream, and table `{}` has none",
+                    pattern.name,
+                    entity.table.name()
+                );
+                report.push(
+                    Diagnostic::warning(place, message)
+                        .hint(r#"Give it `stream = "NEW_AND_OLD_IMAGES"`."#),
+                );
+            }
+        }
+    }
+}
