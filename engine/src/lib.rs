@@ -5,4 +5,5 @@
 
 pub mod design;
 pub mod dynamo;
+pub mod keys;
 pub mod sync;

@@ -14,7 +14,12 @@ use crate::design::{Segment, Template};
 use crate::dynamo::syntax::Comparator;
 
 /// When `key` stands to `bound` in one of the `wanted` ways.
-pub(super) fn compare(lexicon: &Lexicon, key: &[Piece], bound: &[Piece], wanted: Relations) -> Bounds {
+pub(super) fn compare(
+    lexicon: &Lexicon,
+    key: &[Piece],
+    bound: &[Piece],
+    wanted: Relations,
+) -> Bounds {
     let read = |reading| Comparison { lexicon, wanted, reading }.rows(key, bound);
     let by_slots = read(Reading::Forwards);
     if by_slots.is_exact() { by_slots } else { by_slots.sharpened(read(Reading::Greedy)) }
@@ -52,26 +57,53 @@ impl Comparison<'_> {
 
     /// Also says whether unequal slots always settle the matter.
     fn cases(self, (key, key_rest): &Head, (bound, bound_rest): &Head) -> (Bounds, bool) {
-        let (Some(left), Some(right)) = (&key.content, &bound.content) else { return (Bounds::UNKNOWN, false) };
-        let key_is_shorter = self.extended(key, bound, bound_rest).map_or(Relations::NONE, |longer| relations(key_rest, &longer));
-        let key_is_longer = self.extended(bound, key, key_rest).map_or(Relations::NONE, |longer| relations(&longer, bound_rest));
-        let (lower, higher) = (Relations::BELOW | key_is_shorter, Relations::BEYOND | key_is_longer);
+        let (Some(left), Some(right)) = (&key.content, &bound.content) else {
+            return (Bounds::UNKNOWN, false);
+        };
+        let key_is_shorter = self
+            .extended(key, bound, bound_rest)
+            .map_or(Relations::NONE, |longer| relations(key_rest, &longer));
+        let key_is_longer = self
+            .extended(bound, key, key_rest)
+            .map_or(Relations::NONE, |longer| relations(&longer, bound_rest));
+        let (lower, higher) =
+            (Relations::BELOW | key_is_shorter, Relations::BEYOND | key_is_longer);
 
         let test = |comparator| Formula::compare(&left.term, comparator, &right.term);
         let mut unequal = match left.encoding {
-            _ if self.leaf(lower) == self.leaf(higher) || !(left.ordered && right.ordered) || self.reading == Reading::Backwards => {
+            _ if self.leaf(lower) == self.leaf(higher)
+                || !(left.ordered && right.ordered)
+                || self.reading == Reading::Backwards =>
+            {
                 vec![(test(Comparator::Ne), lower | higher)]
             }
-            Encoding::Digits { descending: true, .. } => vec![(test(Comparator::Gt), lower), (test(Comparator::Lt), higher)],
+            Encoding::Digits { descending: true, .. } => {
+                vec![(test(Comparator::Gt), lower), (test(Comparator::Lt), higher)]
+            }
             _ => vec![(test(Comparator::Lt), lower), (test(Comparator::Gt), higher)],
         };
-        if left.encoding == Encoding::Text && self.reading != Reading::Backwards && !self.leaf(higher).is_exact() {
-            let begins = |truth| test(Comparator::Gt) & Formula::BeginsWith(left.term.clone(), right.term.clone(), truth);
-            unequal = vec![(test(Comparator::Lt), lower), (begins(true), key_is_longer), (begins(false), Relations::BEYOND)];
+        if left.encoding == Encoding::Text
+            && self.reading != Reading::Backwards
+            && !self.leaf(higher).is_exact()
+        {
+            let begins = |truth| {
+                test(Comparator::Gt)
+                    & Formula::BeginsWith(left.term.clone(), right.term.clone(), truth)
+            };
+            unequal = vec![
+                (test(Comparator::Lt), lower),
+                (begins(true), key_is_longer),
+                (begins(false), Relations::BEYOND),
+            ];
         }
         let decided = unequal.iter().all(|(_, possible)| self.leaf(*possible).is_exact());
         let unequal = unequal.into_iter().map(|(guard, possible)| self.leaf(possible).given(guard));
-        (Bounds::any(unequal.chain([self.rows(key_rest, bound_rest).given(test(Comparator::Eq))])), decided)
+        (
+            Bounds::any(
+                unequal.chain([self.rows(key_rest, bound_rest).given(test(Comparator::Eq))]),
+            ),
+            decided,
+        )
     }
 
     /// What is left of `longer` and its `rest` after a whole value of `shorter`, if that can happen.
@@ -87,24 +119,33 @@ impl Comparison<'_> {
             _ => None,
         };
         match (head(key), head(bound)) {
-            (Some(key), _) if self.takes_the_rest(&key, bound) => Some((key, (Rc::new(as_one_text(bound)?), Vec::new()))),
+            (Some(key), _) if self.takes_the_rest(&key, bound) => {
+                Some((key, (Rc::new(as_one_text(bound)?), Vec::new())))
+            }
             (Some(key), Some(bound)) => match (key.0.encoding()?, bound.0.encoding()?) {
                 (left, right) if left == right => Some((key, bound)),
-                (Encoding::Period(left), Encoding::Period(right)) if left < right => Some((key, self.split(&bound, left)?)),
+                (Encoding::Period(left), Encoding::Period(right)) if left < right => {
+                    Some((key, self.split(&bound, left)?))
+                }
                 (_, Encoding::Period(part)) => Some((self.split(&key, part)?, bound)),
                 (Encoding::Period(part), _) => Some((key, self.split(&bound, part)?)),
                 _ => None,
             },
             (Some(key), None) => self.against_literal(key, bound),
-            (None, Some(bound)) => self.against_literal(bound, key).map(|(bound, key)| (key, bound)),
+            (None, Some(bound)) => {
+                self.against_literal(bound, key).map(|(bound, key)| (key, bound))
+            }
             (None, None) => None,
         }
     }
 
     fn takes_the_rest(self, (slot, rest): &Head, bound: &[Piece]) -> bool {
         let first_char = bound.iter().find_map(Piece::as_char);
-        let is_delimiter = |c| !slot.language.uses(c, c) || rest.first().and_then(Piece::as_char) == Some(c);
-        self.reading == Reading::Greedy && slot.encoding() == Some(Encoding::Text) && first_char.is_some_and(|c| !is_delimiter(c))
+        let is_delimiter =
+            |c| !slot.language.uses(c, c) || rest.first().and_then(Piece::as_char) == Some(c);
+        self.reading == Reading::Greedy
+            && slot.encoding() == Some(Encoding::Text)
+            && first_char.is_some_and(|c| !is_delimiter(c))
     }
 
     /// Finds a constant of the slot, or of a period that it begins with, at the start of `row`.
@@ -115,7 +156,10 @@ impl Comparison<'_> {
             let length = head.0.language.accepted_lengths(chars.iter().copied()).pop()?;
             let constant = match self.reading {
                 Reading::Backwards => {
-                    let forwards = Slot { language: Rc::new(head.0.language.reversed()), content: head.0.content.clone() };
+                    let forwards = Slot {
+                        language: Rc::new(head.0.language.reversed()),
+                        content: head.0.content.clone(),
+                    };
                     mirrored(&forwards.holding(&chars[..length].iter().rev().collect::<String>())?)
                 }
                 _ => head.0.holding(&chars[..length].iter().collect::<String>())?,
@@ -125,26 +169,35 @@ impl Comparison<'_> {
     }
 
     fn split(self, (slot, rest): &Head, part: TimePart) -> Option<Head> {
-        let [period, tail] = slot.split_at(part, self.lexicon).filter(|_| self.reading != Reading::Backwards)?;
+        let [period, tail] =
+            slot.split_at(part, self.lexicon).filter(|_| self.reading != Reading::Backwards)?;
         Some((Rc::new(period), [&[tail.into()], &rest[..]].concat()))
     }
 
     fn or_backwards(self, known: Bounds, key: &[Piece], bound: &[Piece]) -> Bounds {
-        let is_equality = [Comparator::Eq, Comparator::Ne].map(Relations::of).contains(&self.wanted);
+        let is_equality =
+            [Comparator::Eq, Comparator::Ne].map(Relations::of).contains(&self.wanted);
         if known.is_exact() || !is_equality || self.reading != Reading::Forwards {
             return known;
         }
         let reverse = |row: &[Piece]| -> Vec<Piece> {
-            let piece = |piece: &Piece| if let Piece::Slot(slot) = piece { mirrored(slot).into() } else { piece.clone() };
+            let piece = |piece: &Piece| {
+                if let Piece::Slot(slot) = piece { mirrored(slot).into() } else { piece.clone() }
+            };
             row.iter().rev().map(piece).collect()
         };
-        known.sharpened(Self { reading: Reading::Backwards, ..self }.rows(&reverse(key), &reverse(bound)))
+        known.sharpened(
+            Self { reading: Reading::Backwards, ..self }.rows(&reverse(key), &reverse(bound)),
+        )
     }
 
     fn leaf(self, possible: Relations) -> Bounds {
         let wanted = possible & self.wanted;
         let can_hold = wanted != Relations::NONE;
-        Bounds { necessary: Formula::of(can_hold), sufficient: Formula::of(can_hold && wanted == possible) }
+        Bounds {
+            necessary: Formula::of(can_hold),
+            sufficient: Formula::of(can_hold && wanted == possible),
+        }
     }
 }
 
@@ -169,7 +222,9 @@ fn as_one_text(row: &[Piece]) -> Option<Slot> {
     let segment = |piece: &Piece| match piece {
         Piece::Char(c) => Some(Segment::Literal(c.to_string())),
         Piece::Slot(slot) => match slot.content.as_ref()? {
-            Content { term: Term::Variable(variable, _), source, .. } if variable.scope == Scope::Parameter => {
+            Content { term: Term::Variable(variable, _), source, .. }
+                if variable.scope == Scope::Parameter =>
+            {
                 Some(Segment::Hole(source.as_ref()?.0.clone()))
             }
             _ => None,

@@ -45,7 +45,10 @@ impl Formula {
             (Term::Constant(left), Term::Constant(right)) => left.compare(right),
             _ => (left == right).then_some(std::cmp::Ordering::Equal),
         };
-        order.map_or_else(|| Self::Compare(left.clone(), comparator, right.clone()), |order| Self::of(comparator.holds(order)))
+        order.map_or_else(
+            || Self::Compare(left.clone(), comparator, right.clone()),
+            |order| Self::of(comparator.holds(order)),
+        )
     }
 
     /// Stops taking parts at the first that is plainly false.
@@ -88,7 +91,9 @@ impl Not for Formula {
 
     fn not(self) -> Self {
         match self {
-            Self::Compare(left, comparator, right) => Self::Compare(left, comparator.negated(), right),
+            Self::Compare(left, comparator, right) => {
+                Self::Compare(left, comparator.negated(), right)
+            }
             Self::BeginsWith(text, prefix, truth) => Self::BeginsWith(text, prefix, !truth),
             Self::Fact(fact, truth) => Self::Fact(fact, !truth),
             Self::All(parts) => Self::Any(parts.into_iter().map(Not::not).collect()),
@@ -132,7 +137,8 @@ impl Bounds {
     }
 
     pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
-        let (necessary, sufficient): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.necessary, part.sufficient)).unzip();
+        let (necessary, sufficient): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.necessary, part.sufficient)).unzip();
         Self { necessary: Formula::any(necessary), sufficient: Formula::any(sufficient) }
     }
 
@@ -143,7 +149,10 @@ impl Bounds {
 
     /// What two accounts of one statement say together.
     pub fn sharpened(self, other: Self) -> Self {
-        Self { necessary: self.necessary & other.necessary, sufficient: self.sufficient | other.sufficient }
+        Self {
+            necessary: self.necessary & other.necessary,
+            sufficient: self.sufficient | other.sufficient,
+        }
     }
 }
 

@@ -41,7 +41,10 @@ impl Language {
     }
 
     pub fn literal(text: &str) -> Self {
-        let step = |(at, c)| State { edges: vec![Edge { low: c, high: c, to: at + 1 }], ..State::default() };
+        let step = |(at, c)| State {
+            edges: vec![Edge { low: c, high: c, to: at + 1 }],
+            ..State::default()
+        };
         let end = State { accepting: true, ..State::default() };
         Self { states: text.chars().enumerate().map(step).chain([end]).collect() }
     }
@@ -70,7 +73,11 @@ impl Language {
                 ends.clear();
             }
             for (at, state) in language.states.iter().enumerate() {
-                states.push(State { edges: state.edges.iter().map(moved).collect(), accepting: false, part });
+                states.push(State {
+                    edges: state.edges.iter().map(moved).collect(),
+                    accepting: false,
+                    part,
+                });
                 ends.extend((state.accepting && at > 0).then_some(at + offset));
             }
         }
@@ -92,10 +99,15 @@ impl Language {
         let mut current = vec![0];
         for (at, c) in text.into_iter().enumerate() {
             let edges = current.iter().flat_map(|&state| &self.states[state].edges);
-            current = edges.filter(|edge| (edge.low..=edge.high).contains(&c)).map(|edge| edge.to).collect();
+            current = edges
+                .filter(|edge| (edge.low..=edge.high).contains(&c))
+                .map(|edge| edge.to)
+                .collect();
             current.sort_unstable();
             current.dedup();
-            lengths.extend(current.iter().any(|&state| self.states[state].accepting).then_some(at + 1));
+            lengths.extend(
+                current.iter().any(|&state| self.states[state].accepting).then_some(at + 1),
+            );
         }
         lengths
     }
@@ -106,7 +118,10 @@ impl Language {
 
     /// Whether some string has a character from `low` to `high`.
     pub fn uses(&self, low: char, high: char) -> bool {
-        self.states.iter().flat_map(|state| &state.edges).any(|edge| edge.low <= high && low <= edge.high)
+        self.states
+            .iter()
+            .flat_map(|state| &state.edges)
+            .any(|edge| edge.low <= high && low <= edge.high)
     }
 
     /// The most bytes in a string, unless the language is infinite.
@@ -114,7 +129,10 @@ impl Language {
         let mut longest = vec![0; self.states.len()];
         // Edges lead to later states, except those that close a loop.
         for (at, state) in self.states.iter().enumerate().rev() {
-            let through = state.edges.iter().map(|edge| (edge.to > at).then(|| edge.high.len_utf8() + longest[edge.to]));
+            let through = state
+                .edges
+                .iter()
+                .map(|edge| (edge.to > at).then(|| edge.high.len_utf8() + longest[edge.to]));
             longest[at] = through.collect::<Option<Vec<_>>>()?.into_iter().max().unwrap_or(0);
         }
         Some(longest[0])
@@ -136,7 +154,11 @@ impl Language {
                 });
                 Edge { low, high, to }
             });
-            states.push(State { edges: edges.collect(), accepting: left.accepting && right.accepting, part: 0 });
+            states.push(State {
+                edges: edges.collect(),
+                accepting: left.accepting && right.accepting,
+                part: 0,
+            });
         }
         Self { states }.trimmed()
     }
@@ -159,7 +181,8 @@ impl Language {
     /// At least the strings with their case changed. Beyond ASCII one character can become up to three,
     /// letters among them: the Kelvin sign lowers to `k`, and `ß` uppers to `SS`.
     pub fn with_case(&self, to_upper: bool) -> Self {
-        let (changed, letters) = if to_upper { (('a', 'z'), ('A', 'Z')) } else { (('A', 'Z'), ('a', 'z')) };
+        let (changed, letters) =
+            if to_upper { (('a', 'z'), ('A', 'Z')) } else { (('A', 'Z'), ('a', 'z')) };
         let flip = |c: char| if to_upper { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() };
         let mut states = self.states.clone();
         let mut loops = Vec::new();
@@ -177,12 +200,19 @@ impl Language {
                         ranges.extend([letters, ('\u{80}', char::MAX)]);
                         loops.push(to);
                     }
-                    ranges.into_iter().filter(|(low, high)| low <= high).map(move |(low, high)| Edge { low, high, to })
+                    ranges
+                        .into_iter()
+                        .filter(|(low, high)| low <= high)
+                        .map(move |(low, high)| Edge { low, high, to })
                 })
                 .collect();
         }
         for to in loops {
-            states[to].edges.extend([letters, ('\u{80}', char::MAX)].map(|(low, high)| Edge { low, high, to }));
+            states[to].edges.extend([letters, ('\u{80}', char::MAX)].map(|(low, high)| Edge {
+                low,
+                high,
+                to,
+            }));
         }
         Self { states }.trimmed()
     }
@@ -196,7 +226,11 @@ impl Language {
         let mut live: Vec<bool> = self.states.iter().map(|state| state.accepting).collect();
         let mut pending: Vec<usize> = (0..live.len()).filter(|&state| live[state]).collect();
         while let Some(state) = pending.pop() {
-            pending.extend(sources[state].iter().filter(|&&source| !std::mem::replace(&mut live[source], true)));
+            pending.extend(
+                sources[state]
+                    .iter()
+                    .filter(|&&source| !std::mem::replace(&mut live[source], true)),
+            );
         }
         for state in &mut self.states {
             state.edges.retain(|edge| live[edge.to]);
@@ -208,9 +242,14 @@ impl Language {
 }
 
 /// The ranges of characters that both states read, and the pair of states that each leads to.
-pub(super) fn shared_edges<'a>(left: &'a State, right: &'a State) -> impl Iterator<Item = (char, char, (usize, usize))> + 'a {
+pub(super) fn shared_edges<'a>(
+    left: &'a State,
+    right: &'a State,
+) -> impl Iterator<Item = (char, char, (usize, usize))> + 'a {
     let pairs = itertools::iproduct!(&left.edges, &right.edges);
-    let ranges = pairs.map(|(left, right)| (left.low.max(right.low), left.high.min(right.high), (left.to, right.to)));
+    let ranges = pairs.map(|(left, right)| {
+        (left.low.max(right.low), left.high.min(right.high), (left.to, right.to))
+    });
     ranges.filter(|(low, high, _)| low <= high)
 }
 
@@ -226,30 +265,48 @@ impl Builder {
         let mut ends = match tree.kind() {
             // Ignoring an assertion such as `\b` only adds strings.
             HirKind::Empty | HirKind::Look(_) => from,
-            HirKind::Literal(literal) => {
-                std::str::from_utf8(&literal.0).ok()?.chars().try_fold(from, |from, c| self.step(&from, &[(c, c)]))?
-            }
+            HirKind::Literal(literal) => std::str::from_utf8(&literal.0)
+                .ok()?
+                .chars()
+                .try_fold(from, |from, c| self.step(&from, &[(c, c)]))?,
             HirKind::Class(Class::Unicode(class)) => {
-                let mut ranges: Vec<_> = class.iter().map(|range| (range.start(), range.end())).collect();
+                let mut ranges: Vec<_> =
+                    class.iter().map(|range| (range.start(), range.end())).collect();
                 // A class such as `\w` has hundreds of ranges beyond ASCII.
-                if let Some(first) = ranges.iter().position(|(low, _)| !low.is_ascii()).filter(|at| ranges.len() > at + 8) {
+                if let Some(first) = ranges
+                    .iter()
+                    .position(|(low, _)| !low.is_ascii())
+                    .filter(|at| ranges.len() > at + 8)
+                {
                     ranges.truncate(first + 1);
                     ranges[first].1 = char::MAX;
                 }
                 self.step(&from, &ranges)?
             }
-            HirKind::Class(Class::Bytes(class)) => {
-                self.step(&from, &class.iter().map(|range| (range.start().into(), range.end().into())).collect::<Vec<_>>())?
-            }
+            HirKind::Class(Class::Bytes(class)) => self.step(
+                &from,
+                &class
+                    .iter()
+                    .map(|range| (range.start().into(), range.end().into()))
+                    .collect::<Vec<_>>(),
+            )?,
             HirKind::Capture(capture) => self.append(&capture.sub, from)?,
-            HirKind::Concat(parts) => parts.iter().try_fold(from, |from, part| self.append(part, from))?,
-            HirKind::Alternation(choices) => {
-                choices.iter().map(|choice| self.append(choice, from.clone())).collect::<Option<Vec<_>>>()?.concat()
+            HirKind::Concat(parts) => {
+                parts.iter().try_fold(from, |from, part| self.append(part, from))?
             }
+            HirKind::Alternation(choices) => choices
+                .iter()
+                .map(|choice| self.append(choice, from.clone()))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
             HirKind::Repetition(repetition) => {
                 let (part, least) = (&repetition.sub, repetition.min.min(MAX_COUNTED));
                 let mut ends = (0..least).try_fold(from, |from, _| self.append(part, from))?;
-                match repetition.max.map(|most| most - least).filter(|optional| *optional <= MAX_OPTIONAL) {
+                match repetition
+                    .max
+                    .map(|most| most - least)
+                    .filter(|optional| *optional <= MAX_OPTIONAL)
+                {
                     Some(optional) => {
                         let mut last = ends.clone();
                         for _ in 0..optional {
@@ -278,7 +335,10 @@ impl Builder {
     fn step(&mut self, from: &[usize], ranges: &[(char, char)]) -> Option<Vec<usize>> {
         let to = self.states.len();
         self.states.push(State::default());
-        self.connect(from, &ranges.iter().map(|&(low, high)| Edge { low, high, to }).collect::<Vec<_>>())?;
+        self.connect(
+            from,
+            &ranges.iter().map(|&(low, high)| Edge { low, high, to }).collect::<Vec<_>>(),
+        )?;
         Some(vec![to])
     }
 

@@ -13,8 +13,13 @@ use crate::design::field::{FieldType, NumberType, Precision, TextType, TimeForm,
 use crate::dynamo::Number;
 
 /// What each [`TimePart`] adds to a timestamp, then the minutes and seconds.
-const TIME_STEPS: [&str; 5] =
-    ["[0-9]{4}", "-(0[1-9]|1[0-2])", "-(0[1-9]|[12][0-9]|3[01])", "T([01][0-9]|2[0-3])", ":[0-5][0-9]:[0-5][0-9]"];
+const TIME_STEPS: [&str; 5] = [
+    "[0-9]{4}",
+    "-(0[1-9]|1[0-2])",
+    "-(0[1-9]|[12][0-9]|3[01])",
+    "T([01][0-9]|2[0-3])",
+    ":[0-5][0-9]:[0-5][0-9]",
+];
 
 type Shared = Rc<Language>;
 
@@ -33,9 +38,9 @@ impl Lexicon {
             return known.clone();
         }
         let built = match (function, field_type) {
-            (Function::Lower | Function::Upper, _) => {
-                Rc::new(self.hole(field_type, Function::Plain).with_case(function == Function::Upper))
-            }
+            (Function::Lower | Function::Upper, _) => Rc::new(
+                self.hole(field_type, Function::Plain).with_case(function == Function::Upper),
+            ),
             (Function::Part(_) | Function::Time(_) | Function::Shard(_), _) => {
                 self.hole(&field_type.through(function), Function::Plain)
             }
@@ -46,7 +51,10 @@ impl Lexicon {
             }
             (_, FieldType::Bool) => self.regex("false|true".into()),
             (_, FieldType::Period(_) | FieldType::Timestamp(_)) => self.time(field_type, None),
-            _ => field_type.numbers().map_or_else(|| Rc::new(Language::anything()), |it| self.regex(number_regex(&it, function))),
+            _ => field_type.numbers().map_or_else(
+                || Rc::new(Language::anything()),
+                |it| self.regex(number_regex(&it, function)),
+            ),
         };
         self.holes.borrow_mut().insert(key, built.clone());
         built
@@ -65,20 +73,29 @@ impl Lexicon {
     pub(super) fn extensions(&self, shorter: &Shared, longer: &Shared) -> Shared {
         let mut known = self.extensions.borrow_mut();
         let entry = known.entry((Rc::as_ptr(shorter), Rc::as_ptr(longer)));
-        entry.or_insert_with(|| [Rc::new(shorter.extensions_into(longer)), shorter.clone(), longer.clone()])[0].clone()
+        entry.or_insert_with(|| {
+            [Rc::new(shorter.extensions_into(longer)), shorter.clone(), longer.clone()]
+        })[0]
+            .clone()
     }
 
     fn regex(&self, source: String) -> Shared {
-        self.regexes.borrow_mut().entry(source).or_insert_with_key(|source| Rc::new(Language::regex(source))).clone()
+        self.regexes
+            .borrow_mut()
+            .entry(source)
+            .or_insert_with_key(|source| Rc::new(Language::regex(source)))
+            .clone()
     }
 }
 
 /// Leaves out the length limits, except that of the empty text.
 fn text_language(text: &TextType) -> Language {
-    let mut allowed = ClassUnicode::new(text.excludes.chars().map(|c| ClassUnicodeRange::new(c, c)));
+    let mut allowed =
+        ClassUnicode::new(text.excludes.chars().map(|c| ClassUnicodeRange::new(c, c)));
     allowed.negate();
     let sub = Box::new(Hir::class(Class::Unicode(allowed)));
-    let allowed = Hir::repetition(Repetition { min: u32::from(text.min > 0), max: None, greedy: true, sub });
+    let allowed =
+        Hir::repetition(Repetition { min: u32::from(text.min > 0), max: None, greedy: true, sub });
     let language = Language::regex(text.format.regex()).intersection(&Language::of_tree(&allowed));
     match &text.regex {
         Some(regex) => language.intersection(&Language::of_tree(regex.tree())),
@@ -107,7 +124,9 @@ fn number_regex(number: &NumberType, function: Function) -> String {
     match (fixed_width(number, function), function) {
         (Some(width), _) => format!("[0-9]{{{width}}}{fraction}"),
         (None, Function::Desc(width)) => format!("-?[0-9]{{{width},}}"),
-        (None, Function::Pad(width)) => format!("{}[0-9]{{{width},}}{fraction}", if negative { "-?" } else { "" }),
+        (None, Function::Pad(width)) => {
+            format!("{}[0-9]{{{width},}}{fraction}", if negative { "-?" } else { "" })
+        }
         (None, _) => format!("{}(0|[1-9][0-9]*){fraction}", if negative { "-?" } else { "" }),
     }
 }

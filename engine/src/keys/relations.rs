@@ -42,14 +42,19 @@ impl Relations {
         let complete = walk(keys, bounds, |key, bound| {
             let lowest = |state: &State| state.edges.iter().map(|edge| edge.low).min();
             let highest = |state: &State| state.edges.iter().map(|edge| edge.high).max();
-            let can_be_lower = |left, right| lowest(left).zip(highest(right)).is_some_and(|(low, high)| low < high);
+            let can_be_lower = |left, right| {
+                lowest(left).zip(highest(right)).is_some_and(|(low, high)| low < high)
+            };
             let possible = [
                 (Self::EQUAL, key.accepting && bound.accepting),
                 (Self::BELOW, key.accepting && !bound.edges.is_empty() || can_be_lower(key, bound)),
                 (Self::EXTENDS, bound.accepting && !key.edges.is_empty()),
                 (Self::BEYOND, can_be_lower(bound, key)),
             ];
-            found = possible.into_iter().filter(|(_, holds)| *holds).fold(found, |all, (one, _)| all | one);
+            found = possible
+                .into_iter()
+                .filter(|(_, holds)| *holds)
+                .fold(found, |all, (one, _)| all | one);
         });
         if complete { found } else { Self::ALL }
     }
@@ -102,7 +107,11 @@ fn walk(left: &Language, right: &Language, mut visit: impl FnMut(&State, &State)
             return false;
         }
         visit(at_left, at_right);
-        pending.extend(shared_edges(at_left, at_right).map(|(.., pair)| pair).filter(|pair| seen.insert(*pair)));
+        pending.extend(
+            shared_edges(at_left, at_right)
+                .map(|(.., pair)| pair)
+                .filter(|pair| seen.insert(*pair)),
+        );
     }
     true
 }

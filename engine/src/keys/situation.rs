@@ -45,7 +45,11 @@ impl Situation {
     pub fn new(universe: &Universe) -> Self {
         let order = iproduct!(&universe.terms, &universe.terms).map(|pair| match pair {
             (left, right) if std::ptr::eq(left, right) => Order::AtMost,
-            (Term::Constant(left), Term::Constant(right)) if left.compare(right).is_some_and(|it| it.is_lt()) => Order::Below,
+            (Term::Constant(left), Term::Constant(right))
+                if left.compare(right).is_some_and(|it| it.is_lt()) =>
+            {
+                Order::Below
+            }
             _ => Order::Unknown,
         });
         let mut situation = Self {
@@ -57,7 +61,9 @@ impl Situation {
             contradictory: false,
         };
         for (_, pairs) in universe.images.iter().filter(|(rounds_down, _)| *rounds_down) {
-            pairs.iter().for_each(|&(term, image)| drop(situation.learn(image, term, Order::AtMost)));
+            for &(term, image) in pairs {
+                situation.learn(image, term, Order::AtMost);
+            }
         }
         situation
     }
@@ -69,10 +75,12 @@ impl Situation {
                 self.learn(left, right, Order::AtMost);
                 self.learn(right, left, Order::AtMost);
             }
-            Literal::Compare(low, Comparator::Le, high) | Literal::Compare(high, Comparator::Ge, low) => {
+            Literal::Compare(low, Comparator::Le, high)
+            | Literal::Compare(high, Comparator::Ge, low) => {
                 self.learn(low, high, Order::AtMost);
             }
-            Literal::Compare(low, Comparator::Lt, high) | Literal::Compare(high, Comparator::Gt, low) => {
+            Literal::Compare(low, Comparator::Lt, high)
+            | Literal::Compare(high, Comparator::Gt, low) => {
                 self.learn(low, high, Order::Below);
             }
             Literal::BeginsWith(text, prefix, truth) => {
@@ -81,7 +89,9 @@ impl Situation {
                     self.learn(prefix, text, Order::AtMost);
                 }
             }
-            Literal::Fact(fact, truth) => self.contradictory |= self.facts[fact].replace(truth) == Some(!truth),
+            Literal::Fact(fact, truth) => {
+                self.contradictory |= self.facts[fact].replace(truth) == Some(!truth)
+            }
         }
     }
 
@@ -92,12 +102,14 @@ impl Situation {
             changed = false;
             for (left, right) in self.distinct.clone() {
                 for (low, high) in [(left, right), (right, left)] {
-                    changed |= self.get(low, high) == Order::AtMost && self.learn(low, high, Order::Below);
+                    changed |=
+                        self.get(low, high) == Order::AtMost && self.learn(low, high, Order::Below);
                 }
             }
             for (monotone, pairs) in &universe.images {
                 for (&(low, low_image), &(high, high_image)) in iproduct!(pairs, pairs) {
-                    let carries = self.get(low, high) != Order::Unknown && (*monotone || self.get(high, low) != Order::Unknown);
+                    let carries = self.get(low, high) != Order::Unknown
+                        && (*monotone || self.get(high, low) != Order::Unknown);
                     changed |= carries && self.learn(low_image, high_image, Order::AtMost);
                 }
             }
@@ -108,14 +120,19 @@ impl Situation {
     pub fn truth(&self, literal: Literal) -> Option<bool> {
         match literal {
             Literal::Fact(fact, truth) => self.facts[fact].map(|known| known == truth),
-            Literal::BeginsWith(text, prefix, truth) => {
-                self.prefixes.iter().find(|known| (known.0, known.1) == (text, prefix)).map(|known| known.2 == truth)
-            }
+            Literal::BeginsWith(text, prefix, truth) => self
+                .prefixes
+                .iter()
+                .find(|known| (known.0, known.1) == (text, prefix))
+                .map(|known| known.2 == truth),
             Literal::Compare(left, comparator, right) => {
                 let (up, down) = (self.get(left, right), self.get(right, left));
                 let differ = up.max(down) == Order::Below || self.distinct.contains(&(left, right));
                 let open = [(down == Order::Unknown, -1), (!differ, 0), (up == Order::Unknown, 1)];
-                let mut results = open.into_iter().filter(|(open, _)| *open).map(|(_, sign)| comparator.holds(sign.cmp(&0)));
+                let mut results = open
+                    .into_iter()
+                    .filter(|(open, _)| *open)
+                    .map(|(_, sign)| comparator.holds(sign.cmp(&0)));
                 let first = results.next()?;
                 results.all(|result| result == first).then_some(first)
             }
@@ -125,7 +142,9 @@ impl Situation {
     fn prefixes_agree(&self, universe: &Universe) -> bool {
         let constant = |term| {
             universe.terms.iter().enumerate().find_map(|(at, candidate)| match candidate {
-                Term::Constant(Meaning::Value(Value::S(text))) if self.equal(at, term) => Some(text),
+                Term::Constant(Meaning::Value(Value::S(text))) if self.equal(at, term) => {
+                    Some(text)
+                }
                 _ => None,
             })
         };
@@ -134,9 +153,13 @@ impl Situation {
             false => Some(constant(text)?.starts_with(&**constant(prefix)?)),
         };
         let inherited = |text, prefix| {
-            self.prefixes.iter().any(|&(other, longer, truth)| truth && self.equal(text, other) && begins(longer, prefix) == Some(true))
+            self.prefixes.iter().any(|&(other, longer, truth)| {
+                truth && self.equal(text, other) && begins(longer, prefix) == Some(true)
+            })
         };
-        self.prefixes.iter().all(|&(text, prefix, truth)| begins(text, prefix) != Some(!truth) && (truth || !inherited(text, prefix)))
+        self.prefixes.iter().all(|&(text, prefix, truth)| {
+            begins(text, prefix) != Some(!truth) && (truth || !inherited(text, prefix))
+        })
     }
 
     fn get(&self, low: usize, high: usize) -> Order {
@@ -153,8 +176,10 @@ impl Situation {
             return false;
         }
         let known = |pair: &(usize, Order)| pair.1 != Order::Unknown;
-        let below: Vec<_> = (0..self.size).map(|term| (term, self.get(term, low))).filter(known).collect();
-        let above: Vec<_> = (0..self.size).map(|term| (term, self.get(high, term))).filter(known).collect();
+        let below: Vec<_> =
+            (0..self.size).map(|term| (term, self.get(term, low))).filter(known).collect();
+        let above: Vec<_> =
+            (0..self.size).map(|term| (term, self.get(high, term))).filter(known).collect();
         for (&(first, to_low), &(last, from_high)) in iproduct!(&below, &above) {
             let cell = &mut self.order[first * self.size + last];
             *cell = (*cell).max(order).max(to_low).max(from_high);

@@ -40,10 +40,16 @@ pub(super) enum Encoding {
     /// The term is the text.
     Text,
     /// ASCII text that has letters of one case, written in the other.
-    Recased { to_upper: bool },
+    Recased {
+        to_upper: bool,
+    },
     Bool,
     /// With zeros up to `width`. An epoch's term is an instant, so its unit matters.
-    Digits { width: u32, descending: bool, epoch: Option<Precision> },
+    Digits {
+        width: u32,
+        descending: bool,
+        epoch: Option<Precision>,
+    },
     Period(TimePart),
     Timestamp(TimeForm),
 }
@@ -54,20 +60,29 @@ impl Slot {
         let Letters { lower, upper, beyond_ascii } = variable.letters;
         let own_view = variable.view_of(function);
         let (view, encoding, ordered) = match (function, field_type.through(function)) {
-            (Function::Lower, _) if upper && !lower && !beyond_ascii => (View::Whole, Encoding::Recased { to_upper: false }, false),
-            (Function::Upper, _) if lower && !beyond_ascii && (!upper || field_type.ignores_case()) => {
+            (Function::Lower, _) if upper && !lower && !beyond_ascii => {
+                (View::Whole, Encoding::Recased { to_upper: false }, false)
+            }
+            (Function::Upper, _)
+                if lower && !beyond_ascii && (!upper || field_type.ignores_case()) =>
+            {
                 (variable.view_of(Function::Lower), Encoding::Recased { to_upper: true }, false)
             }
             (Function::Pad(_) | Function::Desc(_), _) => digits(own_view, field_type, function),
             (_, result) if result.is_number() => digits(own_view, &result, Function::Plain),
             (_, FieldType::Bool) => (own_view, Encoding::Bool, true),
             (_, FieldType::Period(part)) => (own_view, Encoding::Period(part), true),
-            (_, FieldType::Timestamp(form)) if form.zone == Zone::Offset => (View::Spelling, Encoding::Text, true),
-            (_, FieldType::Timestamp(form)) => (own_view, Encoding::Timestamp(form), form.keeps_order()),
+            (_, FieldType::Timestamp(form)) if form.zone == Zone::Offset => {
+                (View::Spelling, Encoding::Text, true)
+            }
+            (_, FieldType::Timestamp(form)) => {
+                (own_view, Encoding::Timestamp(form), form.keeps_order())
+            }
             _ => (own_view, Encoding::Text, true),
         };
         let source = Some((Hole { name: variable.name.clone(), function }, field_type.clone()));
-        let content = Content { term: Term::Variable(variable.clone(), view), encoding, ordered, source };
+        let content =
+            Content { term: Term::Variable(variable.clone(), view), encoding, ordered, source };
         Self { language: lexicon.hole(field_type, function), content: Some(content) }
     }
 
@@ -77,8 +92,12 @@ impl Slot {
         let term = match (content.encoding, &content.term) {
             (Encoding::Text, Term::Variable(_, View::Spelling)) => return None,
             (Encoding::Text, _) => Term::value(text),
-            (Encoding::Recased { to_upper: true }, _) if self.language.accepts(text) => Term::value(text.to_ascii_lowercase()),
-            (Encoding::Recased { .. }, _) if self.language.accepts(text) => Term::value(text.to_ascii_uppercase()),
+            (Encoding::Recased { to_upper: true }, _) if self.language.accepts(text) => {
+                Term::value(text.to_ascii_lowercase())
+            }
+            (Encoding::Recased { .. }, _) if self.language.accepts(text) => {
+                Term::value(text.to_ascii_uppercase())
+            }
             _ => {
                 let (hole, field_type) = content.source.as_ref()?;
                 let (field_type, function) = match hole.function {
@@ -88,7 +107,10 @@ impl Slot {
                 Term::Constant(field_type.meaning(&field_type.unrender(function, text)?))
             }
         };
-        Some(Self { language: Rc::new(Language::literal(text)), content: Some(Content { term, source: None, ..*content }) })
+        Some(Self {
+            language: Rc::new(Language::literal(text)),
+            content: Some(Content { term, source: None, ..*content }),
+        })
     }
 
     /// A time as the coarser period that it begins with, and the text after that.
@@ -137,8 +159,11 @@ impl Piece {
     pub(super) fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Char(left), Self::Char(right)) => left == right,
-            (Self::Slot(left), Self::Slot(right)) => (left.content.as_ref().zip(right.content.as_ref()))
-                .is_some_and(|(left, right)| left.encoding == right.encoding && left.term == right.term),
+            (Self::Slot(left), Self::Slot(right)) => {
+                (left.content.as_ref().zip(right.content.as_ref())).is_some_and(|(left, right)| {
+                    left.encoding == right.encoding && left.term == right.term
+                })
+            }
             _ => false,
         }
     }

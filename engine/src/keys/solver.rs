@@ -58,10 +58,16 @@ fn search<'a>(
         return false;
     }
     choices.retain(|options| !options.iter().any(|option| truth(option, &situation) == Some(true)));
-    let open = |options: &'a [Goal]| options.iter().filter(|option| truth(option, &situation) != Some(false));
-    let Some(narrowest) = choices.iter().position_min_by_key(|options| open(options).count()) else { return true };
+    let open = |options: &'a [Goal]| {
+        options.iter().filter(|option| truth(option, &situation) != Some(false))
+    };
+    let Some(narrowest) = choices.iter().position_min_by_key(|options| open(options).count())
+    else {
+        return true;
+    };
     let options = choices.remove(narrowest);
-    open(options).any(|option| search(universe, situation.clone(), vec![option], choices.clone(), work))
+    open(options)
+        .any(|option| search(universe, situation.clone(), vec![option], choices.clone(), work))
 }
 
 /// Whether the situation already settles the goal.
@@ -96,13 +102,19 @@ impl Numbering {
             Formula::All(parts) => Goal::All(parts.iter().map(|part| self.goal(part)).collect()),
             Formula::Any(parts) => Goal::Any(parts.iter().map(|part| self.goal(part)).collect()),
             Formula::Compare(left, comparator, right) => {
-                let (comparator, right) = without_gap(left, *comparator, right).unwrap_or((*comparator, right.clone()));
+                let (comparator, right) =
+                    without_gap(left, *comparator, right).unwrap_or((*comparator, right.clone()));
                 Goal::Literal(Literal::Compare(self.term(left), comparator, self.term(&right)))
             }
-            Formula::BeginsWith(text, prefix, truth) => Goal::Literal(Literal::BeginsWith(self.term(text), self.term(prefix), *truth)),
+            Formula::BeginsWith(text, prefix, truth) => {
+                Goal::Literal(Literal::BeginsWith(self.term(text), self.term(prefix), *truth))
+            }
             Formula::Fact(fact, truth) => {
                 let next = self.facts.len();
-                Goal::Literal(Literal::Fact(*self.facts.entry(fact.clone()).or_insert(next), *truth))
+                Goal::Literal(Literal::Fact(
+                    *self.facts.entry(fact.clone()).or_insert(next),
+                    *truth,
+                ))
             }
         }
     }
@@ -117,15 +129,25 @@ impl Numbering {
 
     /// What the types say: the limits of numbers, and the cases of a term that is compared with constants.
     fn ranges(&mut self) -> Goal {
-        let constants: BTreeSet<Term> = self.terms.iter().filter(|term| matches!(term, Term::Constant(_))).cloned().collect();
+        let constants: BTreeSet<Term> =
+            self.terms.iter().filter(|term| matches!(term, Term::Constant(_))).cloned().collect();
         let mut said = Vec::new();
         for (term, range) in self.terms.iter().filter_map(|term| Some((term, term.range()?))) {
-            let cases: Vec<_> = range.values(MAX_CASES).into_iter().flatten().map(Term::value).collect();
+            let cases: Vec<_> =
+                range.values(MAX_CASES).into_iter().flatten().map(Term::value).collect();
             if cases.iter().any(|case| constants.contains(case)) {
-                said.push(Formula::any(cases.iter().map(|case| Formula::compare(term, Comparator::Eq, case))));
+                said.push(Formula::any(
+                    cases.iter().map(|case| Formula::compare(term, Comparator::Eq, case)),
+                ));
             }
             if let Some(number) = range.numbers().filter(|_| !constants.is_empty()) {
-                let limit = |comparator, bound| Formula::compare(term, comparator, &Term::Constant(range.meaning(&Value::N(bound))));
+                let limit = |comparator, bound| {
+                    Formula::compare(
+                        term,
+                        comparator,
+                        &Term::Constant(range.meaning(&Value::N(bound))),
+                    )
+                };
                 said.extend(number.min.map(|min| limit(Comparator::Ge, min)));
                 said.extend(number.max.map(|max| limit(Comparator::Le, max)));
             }
@@ -143,24 +165,36 @@ impl Numbering {
         let views: BTreeSet<View> = views.collect();
         let mut images = Vec::new();
         for view in views {
-            let pairs = (0..self.terms.len()).filter_map(|at| Some((at, self.term(&self.terms[at].viewed(view)?))));
+            let pairs = (0..self.terms.len())
+                .filter_map(|at| Some((at, self.term(&self.terms[at].viewed(view)?))));
             images.push((matches!(view, View::Floor(_)), pairs.collect()));
             if self.terms.len() > MAX_TERMS {
                 return None;
             }
         }
-        (self.terms.len() <= MAX_TERMS).then_some(Universe { terms: self.terms, images, facts: self.facts.len() })
+        (self.terms.len() <= MAX_TERMS).then_some(Universe {
+            terms: self.terms,
+            images,
+            facts: self.facts.len(),
+        })
     }
 }
 
 /// For a whole number, `x > 4` is `x >= 5`.
 fn without_gap(left: &Term, comparator: Comparator, right: &Term) -> Option<(Comparator, Term)> {
-    let (Term::Constant(Meaning::Value(Value::N(bound))), Some(FieldType::Number(range))) = (right, left.range()) else { return None };
+    let (Term::Constant(Meaning::Value(Value::N(bound))), Some(FieldType::Number(range))) =
+        (right, left.range())
+    else {
+        return None;
+    };
     let (closed, step) = match comparator {
         Comparator::Gt => (Comparator::Ge, 1),
         Comparator::Lt => (Comparator::Le, -1),
         _ => return None,
     };
-    let next = bound.checked_add(&step.into()).ok().filter(|_| range.scale == Some(0) && bound.scale() == 0)?;
+    let next = bound
+        .checked_add(&step.into())
+        .ok()
+        .filter(|_| range.scale == Some(0) && bound.scale() == 0)?;
     Some((closed, Term::value(next)))
 }

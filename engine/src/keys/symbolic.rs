@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::term::Letters;
 use super::{Fact, Formula, Lexicon, Piece, Scope, Slot, Term, Variable, View};
 use crate::design::field::FieldType;
-use crate::design::{Condition, Entity, Function, Hole, Operand, Origin, Parameter, Segment, Template, Test};
+use crate::design::{
+    Condition, Entity, Function, Hole, Operand, Origin, Parameter, Segment, Template, Test,
+};
 use crate::dynamo::syntax::Comparator;
 use crate::dynamo::{KeyType, Name, Value};
 
@@ -45,13 +47,18 @@ impl Symbolic<'_> {
             Condition::Any(any) => Formula::any(any.iter().map(|part| self.formula(part))),
             Condition::Other(expr) => self.opaque(expr),
             Condition::Test(subject, Test::Missing) => !self.present(&subject.name),
-            Condition::Test(subject, test) => self.present(&subject.name) & self.test(subject, test).unwrap_or_else(|| self.opaque(condition)),
+            Condition::Test(subject, test) => {
+                self.present(&subject.name)
+                    & self.test(subject, test).unwrap_or_else(|| self.opaque(condition))
+            }
         }
     }
 
     pub fn present(&self, field: &Name) -> Formula {
         match self.entity.field(field) {
-            Some(known) if known.optional => Formula::Fact(Fact::Present(self.scope, field.clone()), true),
+            Some(known) if known.optional => {
+                Formula::Fact(Fact::Present(self.scope, field.clone()), true)
+            }
             known => Formula::of(known.is_some()),
         }
     }
@@ -71,7 +78,8 @@ impl Symbolic<'_> {
             (Some(left), Some(right)) => Formula::compare(&left, Comparator::Eq, &right),
             _ => Formula::FALSE,
         };
-        (self.present(field) & other.present(field) & equal) | (!self.present(field) & !other.present(field))
+        (self.present(field) & other.present(field) & equal)
+            | (!self.present(field) & !other.present(field))
     }
 
     /// The values that an attribute can have, each with the case in which it does. The cases exclude
@@ -79,11 +87,20 @@ impl Symbolic<'_> {
     pub fn attribute(&self, name: &str) -> Vec<(Formula, Shape)> {
         match self.entity.origin(name) {
             None => vec![],
-            Some(Origin::EntityName) => vec![(Formula::TRUE, Shape::Text(self.entity.name.chars().map(Piece::Char).collect()))],
-            Some(Origin::Field(field)) => Vec::from_iter(self.stored(&field.name).map(|shape| (self.present(&field.name), shape))),
+            Some(Origin::EntityName) => vec![(
+                Formula::TRUE,
+                Shape::Text(self.entity.name.chars().map(Piece::Char).collect()),
+            )],
+            Some(Origin::Field(field)) => Vec::from_iter(
+                self.stored(&field.name).map(|shape| (self.present(&field.name), shape)),
+            ),
             Some(Origin::Key(key)) => {
                 let cases = self.variant_cases(name).into_iter().zip(&key.variants);
-                cases.filter_map(|(case, variant)| Some((case, self.key_shape(&variant.template, key.key_type)?))).collect()
+                cases
+                    .filter_map(|(case, variant)| {
+                        Some((case, self.key_shape(&variant.template, key.key_type)?))
+                    })
+                    .collect()
             }
         }
     }
@@ -93,7 +110,8 @@ impl Symbolic<'_> {
         let mut none_yet = Formula::TRUE;
         let variants = self.entity.key(attribute).into_iter().flat_map(|key| &key.variants);
         let cases = variants.map(|variant| {
-            let filled = Formula::all(variant.template.holes().map(|hole| self.present(&hole.name)));
+            let filled =
+                Formula::all(variant.template.holes().map(|hole| self.present(&hole.name)));
             let applies = filled & self.meets(&variant.when);
             let case = none_yet.clone() & applies.clone();
             none_yet = none_yet.clone() & !applies;
@@ -133,14 +151,24 @@ impl Symbolic<'_> {
     fn test(&self, subject: &Hole, test: &Test) -> Option<Formula> {
         let subject_type = self.entity.field(&subject.name)?.field_type.through(subject.function);
         let term = self.meaning(subject)?;
-        let compare = |comparator, operand| Some(Formula::compare(&term, comparator, &self.operand(operand, &subject_type)?));
+        let compare = |comparator, operand| {
+            Some(Formula::compare(&term, comparator, &self.operand(operand, &subject_type)?))
+        };
         match test {
             Test::Compare(comparator, operand) => compare(*comparator, operand),
-            Test::Between(low, high) => Some(compare(Comparator::Ge, low)? & compare(Comparator::Le, high)?),
-            Test::In(operands) => operands.iter().map(|operand| compare(Comparator::Eq, operand)).collect::<Option<Vec<_>>>().map(Formula::any),
+            Test::Between(low, high) => {
+                Some(compare(Comparator::Ge, low)? & compare(Comparator::Le, high)?)
+            }
+            Test::In(operands) => operands
+                .iter()
+                .map(|operand| compare(Comparator::Eq, operand))
+                .collect::<Option<Vec<_>>>()
+                .map(Formula::any),
             // The term of a time is an instant, which has no beginning.
             Test::BeginsWith(_) | Test::Missing if subject_type.is_time() => None,
-            Test::BeginsWith(prefix) => Some(Formula::BeginsWith(term.clone(), self.operand(prefix, &subject_type)?, true)),
+            Test::BeginsWith(prefix) => {
+                Some(Formula::BeginsWith(term.clone(), self.operand(prefix, &subject_type)?, true))
+            }
             Test::Missing => None,
         }
     }
@@ -149,9 +177,11 @@ impl Symbolic<'_> {
         let of_hole = |name: &str, function| {
             let variable = self.parameter(name)?;
             let own_type = variable.field_type.through(function);
-            let alike = own_type.is_time() == subject_type.is_time() && (own_type.is_time() || own_type.is_string() == subject_type.is_string());
+            let alike = own_type.is_time() == subject_type.is_time()
+                && (own_type.is_time() || own_type.is_string() == subject_type.is_string());
             let view = variable.view_of(function);
-            (alike && !matches!(function, Function::Pad(_) | Function::Desc(_))).then_some(Term::Variable(variable, view))
+            (alike && !matches!(function, Function::Pad(_) | Function::Desc(_)))
+                .then_some(Term::Variable(variable, view))
         };
         let term = match operand {
             Operand::Constant(value) => return Some(Term::Constant(subject_type.meaning(value))),
@@ -174,24 +204,36 @@ impl Symbolic<'_> {
 
     fn shape(&self, variable: &Rc<Variable>, function: Function) -> Shape {
         match variable.field_type.through(function) {
-            result if result.is_string() => Shape::Text(vec![Slot::new(self.lexicon, variable, function).into()]),
-            result => Shape::Typed(Term::Variable(variable.clone(), variable.view_of(function)), result),
+            result if result.is_string() => {
+                Shape::Text(vec![Slot::new(self.lexicon, variable, function).into()])
+            }
+            result => {
+                Shape::Typed(Term::Variable(variable.clone(), variable.view_of(function)), result)
+            }
         }
     }
 
-    fn row(&self, template: &Template, variable: impl Fn(&str) -> Option<Rc<Variable>>) -> Option<Vec<Piece>> {
+    fn row(
+        &self,
+        template: &Template,
+        variable: impl Fn(&str) -> Option<Rc<Variable>>,
+    ) -> Option<Vec<Piece>> {
         let mut row = Vec::new();
         for segment in template.segments() {
             match segment {
                 Segment::Literal(text) => row.extend(text.chars().map(Piece::Char)),
-                Segment::Hole(hole) => row.push(Slot::new(self.lexicon, &variable(&hole.name)?, hole.function).into()),
+                Segment::Hole(hole) => {
+                    row.push(Slot::new(self.lexicon, &variable(&hole.name)?, hole.function).into())
+                }
             }
         }
         Some(row)
     }
 
     fn field(&self, name: &str) -> Option<Rc<Variable>> {
-        self.entity.field(name).map(|field| self.variable(self.scope, &field.name, &field.field_type))
+        self.entity
+            .field(name)
+            .map(|field| self.variable(self.scope, &field.name, &field.field_type))
     }
 
     fn parameter(&self, name: &str) -> Option<Rc<Variable>> {
@@ -202,7 +244,11 @@ impl Symbolic<'_> {
     fn variable(&self, scope: Scope, name: &Name, field_type: &FieldType) -> Rc<Variable> {
         let letters = if matches!(field_type, FieldType::Text(_) | FieldType::Enum(_)) {
             let language = self.lexicon.hole(field_type, Function::Plain);
-            Letters { lower: language.uses('a', 'z'), upper: language.uses('A', 'Z'), beyond_ascii: language.uses('\u{80}', char::MAX) }
+            Letters {
+                lower: language.uses('a', 'z'),
+                upper: language.uses('A', 'Z'),
+                beyond_ascii: language.uses('\u{80}', char::MAX),
+            }
         } else {
             Letters { lower: true, upper: true, beyond_ascii: true }
         };

@@ -65,10 +65,18 @@ impl Term {
     /// This term seen through `view`, in its simplest form. `None` where that means nothing.
     pub fn viewed(&self, view: View) -> Option<Self> {
         match (self, view) {
-            (Self::Variable(variable, own), _) => variable.compose(*own, view).map(|view| Self::Variable(variable.clone(), view)),
-            (Self::Constant(Meaning::Instant(instant)), View::Floor(grain)) => Some(Self::Constant(Meaning::Instant(grain.floor(*instant)))),
-            (Self::Constant(Meaning::Value(Value::S(text))), View::Lower) => Some(Self::value(lower(text))),
-            (Self::Constant(Meaning::Value(Value::S(text))), View::Upper) => Some(Self::value(upper(text))),
+            (Self::Variable(variable, own), _) => {
+                variable.compose(*own, view).map(|view| Self::Variable(variable.clone(), view))
+            }
+            (Self::Constant(Meaning::Instant(instant)), View::Floor(grain)) => {
+                Some(Self::Constant(Meaning::Instant(grain.floor(*instant))))
+            }
+            (Self::Constant(Meaning::Value(Value::S(text))), View::Lower) => {
+                Some(Self::value(lower(text)))
+            }
+            (Self::Constant(Meaning::Value(Value::S(text))), View::Upper) => {
+                Some(Self::value(upper(text)))
+            }
             (Self::Constant(Meaning::Value(value)), View::Shard(shards, None)) => {
                 FieldType::Any.apply(Function::Shard(shards), value).map(Self::value)
             }
@@ -85,7 +93,9 @@ impl Term {
     pub(super) fn range(&self) -> Option<FieldType> {
         match self {
             Self::Variable(variable, View::Whole) => Some(variable.field_type.clone()),
-            Self::Variable(variable, View::Shard(shards, _)) => Some(variable.field_type.through(Function::Shard(*shards))),
+            Self::Variable(variable, View::Shard(shards, _)) => {
+                Some(variable.field_type.through(Function::Shard(*shards)))
+            }
             _ => None,
         }
     }
@@ -123,14 +133,22 @@ impl Variable {
         let is_text = matches!(self.field_type, FieldType::Text(_) | FieldType::Enum(_));
         match (inner, outer) {
             (View::Spelling, View::Whole) => Some(View::Whole),
-            (View::Whole, View::Lower) if is_text => Some(if upper || beyond_ascii { outer } else { View::Whole }),
-            (View::Whole, View::Upper) if is_text => Some(if lower || beyond_ascii { outer } else { View::Whole }),
-            (View::Lower | View::Upper, View::Lower | View::Upper) if !beyond_ascii => self.compose(View::Whole, outer),
-            (View::Whole, View::Floor(grain)) => Some(if grain < self.clock()?.0 { outer } else { View::Whole }),
-            (View::Floor(own), View::Floor(grain)) => Some(View::Floor(own.min(grain))),
-            (View::Whole, View::Shard(_, clock)) => {
-                (clock == self.clock() && clock.is_none_or(|(.., zone)| zone != Zone::Offset)).then_some(outer)
+            (View::Whole, View::Lower) if is_text => {
+                Some(if upper || beyond_ascii { outer } else { View::Whole })
             }
+            (View::Whole, View::Upper) if is_text => {
+                Some(if lower || beyond_ascii { outer } else { View::Whole })
+            }
+            (View::Lower | View::Upper, View::Lower | View::Upper) if !beyond_ascii => {
+                self.compose(View::Whole, outer)
+            }
+            (View::Whole, View::Floor(grain)) => {
+                Some(if grain < self.clock()?.0 { outer } else { View::Whole })
+            }
+            (View::Floor(own), View::Floor(grain)) => Some(View::Floor(own.min(grain))),
+            (View::Whole, View::Shard(_, clock)) => (clock == self.clock()
+                && clock.is_none_or(|(.., zone)| zone != Zone::Offset))
+            .then_some(outer),
             _ => None,
         }
     }
