@@ -12,6 +12,7 @@ pub mod exprs;
 pub mod field;
 pub mod file;
 mod recover;
+mod rename;
 mod sample;
 mod schema;
 mod template;
@@ -21,6 +22,7 @@ pub use arguments::Arguments;
 pub use condition::{Condition, Operand, Test};
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
 pub use document::{Data, Design, Edit, EditError, Id, Ids, Inner, Kind, Part};
+pub use rename::rename_key_attribute;
 pub use sample::{Generator, KEEP, OMIT, Random, Row, Sample, item_part};
 pub use schema::{
     Access, Assigned, Assignment, Entity, Expectation, Field, IndexSettings, Intent, KeyRule,

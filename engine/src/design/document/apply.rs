@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Data, Design, Edit, EditError, Id, Kind, Part, limits, position};
+use crate::design::rename;
 use crate::dynamo::Name;
 
 impl Design {
@@ -35,7 +36,10 @@ impl Design {
             Edit::Rename { name, .. } | Edit::Relabel { name, .. } if *name == part.name => {
                 return Ok(());
             }
-            Edit::Rename { name, .. } => return self.rename(id, part, name),
+            Edit::Rename { name, .. } => {
+                *self = rename::apply(self, id, &part, name)?;
+                return Ok(());
+            }
             Edit::Relabel { name, .. } => part.name = self.free_name(part.parent, part.kind, name),
             Edit::Move { position, .. } => part.position = position::clamp(*position),
             Edit::Arrange { keys, .. } => part.arrange(keys),
@@ -69,14 +73,6 @@ impl Design {
         // Sharing the edit's own part keeps comparisons with other versions cheap.
         self.put(id, if placed == **part { part.clone() } else { Arc::new(placed) });
         Ok(())
-    }
-
-    fn rename(&mut self, id: Id, part: Part, name: &Name) -> Result<(), EditError> {
-        if self.find(part.parent, part.kind, name).is_some() {
-            let message = format!("Another {} is already named `{name}`.", part.kind);
-            return Err(EditError::new(id, message));
-        }
-        self.put_checked(id, Part { name: name.clone(), ..part })
     }
 
     pub(in crate::design) fn put_checked(&mut self, id: Id, part: Part) -> Result<(), EditError> {

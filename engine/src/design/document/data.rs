@@ -72,6 +72,18 @@ impl Data {
         })
     }
 
+    /// This table with `old` renamed where it stands, unless `new` is a key already.
+    pub(in crate::design) fn with_key_renamed(&self, old: &Name, new: &Name) -> Self {
+        match self.as_table().filter(|_| self.get(new).is_none()) {
+            Some(entries) => {
+                Self::table(entries.iter().map(|(key, value)| {
+                    (if key == old { new } else { key }.clone(), value.clone())
+                }))
+            }
+            None => self.clone(),
+        }
+    }
+
     /// Roughly the bytes that this takes in a file.
     pub(super) fn size(&self) -> usize {
         match self {

@@ -84,6 +84,15 @@ impl Layout {
         }
     }
 
+    /// Moves the entries at and under one anchor to another.
+    pub(super) fn reanchor(&mut self, from: &[Inner], to: &[Inner]) {
+        let moved = self.0.drain(..).map(|(anchor, trivia)| match anchor.strip_prefix(from) {
+            Some(rest) => ([to, rest].concat(), trivia),
+            None => (anchor, trivia),
+        });
+        *self = moved.collect::<Vec<_>>().into();
+    }
+
     /// Changes or drops each entry.
     pub(super) fn retain(&mut self, mut keep: impl FnMut(&[Inner], &mut Trivia) -> bool) {
         self.0.retain_mut(|(anchor, trivia)| keep(anchor, trivia) && *trivia != Trivia::default());

@@ -82,6 +82,23 @@ impl Part {
             .unwrap_or(self.properties.len())
     }
 
+    /// Renames a property, or a key of the property `within`. It keeps its place and its comments.
+    pub(in crate::design) fn rename_key(&mut self, within: Option<&str>, old: &Name, new: &Name) {
+        let renamed = self.properties().map(|(key, value)| match within {
+            None if key == old => (new.clone(), value.clone()),
+            Some(table) if **key == *table => (key.clone(), value.with_key_renamed(old, new)),
+            _ => (key.clone(), value.clone()),
+        });
+        self.properties = renamed.collect();
+        let anchor = |key: &Name| -> Vec<_> {
+            within.map(Name::from).into_iter().chain([key.clone()]).map(Inner::Key).collect()
+        };
+        if !self.layout.is_empty() {
+            self.layout.reanchor(&anchor(old), &anchor(new));
+            self.fit_layout();
+        }
+    }
+
     /// Puts the listed properties first, in that order.
     pub(super) fn arrange(&mut self, keys: &[Name]) {
         let places: std::collections::BTreeMap<_, _> = keys.iter().zip(0..).collect();
