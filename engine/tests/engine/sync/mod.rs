@@ -1,0 +1,5 @@
+//! Live editing, over a network that the test controls.
+
+mod cases;
+mod network;
+mod simulation;
