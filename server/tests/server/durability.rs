@@ -1,6 +1,6 @@
 //! What was acknowledged survives a crash.
 
-use std::{sync::mpsc, thread};
+use std::{fs, sync::mpsc, thread};
 
 use keywright_engine::sync::{ServerMessage, Status};
 
@@ -70,6 +70,42 @@ fn killing_the_server_among_writers_loses_no_acknowledged_edit() {
             assert_eq!((count(client, writer), client.replica.status()), (typed, Status::Saved));
         }
     }
+    assert_eq!(fs::read_dir(app.server.data_folder().join("sled/blobs")).unwrap().count(), 0);
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_is_refused_and_nothing_acknowledged_is_lost() {
+    use std::process::Command;
+
+    use crate::{process::Server, support::BINARY};
+
+    let folder = tempfile::TempDir::new().unwrap();
+    let (script, full) = (folder.path().join("cramped"), folder.path().join("cramped.full"));
+    let limit = r#"if [ -e "$0.full" ]; then trap '' XFSZ; ulimit -f 400; fi"#;
+    fs::write(&full, format!("#!/bin/sh\n{limit}\nexec '{BINARY}' \"$@\"\n")).unwrap();
+    // A file that this process wrote could still be open in another test's child, and not run.
+    Command::new("install").args([&full, &script]).status().unwrap();
+    let mut app = TestApp { server: Server::start(&script, &[]).unwrap() };
+    let token = app.create(SHOP).edit;
+    let mut tab = app.open(&token, 1);
+
+    let refused = (1..100).find(|count| {
+        tab.set("writer0", &format!("{count:020000}"));
+        tab.flush().unwrap();
+        let reply = tab.socket.receive().unwrap();
+        tab.replica.receive(reply).notice.is_some_and(|notice| notice.contains("disk may be full"))
+    });
+    let refused = refused.unwrap();
+    assert_eq!(tab.replica.status(), Status::Offline);
+    app.put(&token, &[], SHOP).assert_error(503, "storage");
+
+    fs::remove_file(full).unwrap();
+    app.server.restart().unwrap();
+    assert!(count(&app.open(&token, 2), 0) >= refused - 1);
+    app.resume(&token, tab.replica);
+    assert_eq!(count(&app.open(&token, 3), 0), refused);
 }
 
 /// Counts up in the writer's own property, and returns the last count that was acknowledged.
