@@ -5,5 +5,6 @@
 
 pub mod design;
 pub mod dynamo;
+pub mod exchange;
 pub mod keys;
 pub mod sync;

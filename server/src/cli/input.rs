@@ -8,7 +8,7 @@ use std::{
 };
 
 use keywright_engine::design::{
-    Design, Diagnostic,
+    Design, Diagnostic, Severity,
     file::{self, SourceMap},
 };
 
@@ -59,6 +59,15 @@ impl DesignFile {
             Ok((design, map)) => Ok(Self { input, design, map }),
             Err(error) => Err(Failure::unreadable(error, &input)),
         }
+    }
+
+    /// Fails with the errors among `diagnostics`, if there are any.
+    pub fn refuse_errors(
+        &self,
+        diagnostics: impl Iterator<Item = Diagnostic>,
+    ) -> Result<(), Failure> {
+        let errors = Vec::from_iter(diagnostics.filter(|one| one.severity == Severity::Error));
+        if errors.is_empty() { Ok(()) } else { Err(Failure(self.reports(&errors))) }
     }
 
     /// The diagnostics, located and in the file's order.

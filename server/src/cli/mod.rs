@@ -1,8 +1,10 @@
 //! The command line: one file for each command.
 
-pub mod input;
-pub mod output;
-pub mod report;
+mod check;
+mod export;
+mod input;
+mod output;
+mod report;
 mod serve;
 
 use std::process::ExitCode;
@@ -35,11 +37,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Check(check::Check),
+    Export(export::Export),
 }
 
 /// How a command ended, and so its exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+enum Outcome {
     Fine = 0,
     ErrorsFound = 1,
     BadInput = 2,
@@ -49,6 +53,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let ended = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
+        Command::Check(check) => check.run(),
+        Command::Export(export) => export.run(),
     };
     ExitCode::from(ended.unwrap_or_else(Failure::report) as u8)
 }

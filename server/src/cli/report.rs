@@ -3,10 +3,13 @@
 use std::{io::Write, ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 use keywright_engine::design::{
     Diagnostic, Severity,
     file::{ReadError, line_column},
+    nearest,
 };
+use keywright_engine::dynamo::Name;
 use serde::Serialize;
 
 use super::{Outcome, input::Input};
@@ -17,8 +20,8 @@ const MOST_SHOWN: usize = 50;
 #[derive(Serialize)]
 pub struct Report {
     pub severity: Severity,
-    pub message: String,
-    pub hint: Option<String>,
+    message: String,
+    hint: Option<String>,
     #[serde(flatten)]
     location: Option<Location>,
 }
@@ -40,6 +43,11 @@ pub struct Failure(pub Vec<Report>);
 impl Report {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, message: message.into(), hint: None, location: None }
+    }
+
+    #[must_use]
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
     /// Diagnostics with their spans in `input`, put in the file's order.
@@ -108,6 +116,17 @@ impl Failure {
             report.hint = Some(hint.into());
         }
         self
+    }
+
+    /// The design has no such `kind` of thing.
+    pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a Name>) -> Self {
+        let known = known.collect_vec();
+        let hint = match nearest(name, &known) {
+            Some(meant) => format!("Did you mean `{meant}`?"),
+            None if known.is_empty() => "It has none.".to_owned(),
+            None => format!("It has {}.", known.iter().format(", ")),
+        };
+        Self::new(format!("the design has no {kind} `{name}`")).hint(hint)
     }
 
     pub fn unreadable(error: ReadError, input: &Input) -> Self {

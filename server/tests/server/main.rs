@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod api;
+mod cli;
 mod durability;
 mod guards;
 mod live;
