@@ -34,7 +34,7 @@ fn parse_design(text: &str) -> Result<Node, Fault> {
             Fault::new(&(0..0), "this is JSON, and a design file is TOML")
                 .hint("`keywright import` turns a NoSQL Workbench model into a design.")
         } else {
-            Fault::new(&error.span, error.message)
+            pasted(text, &error.span).unwrap_or_else(|| Fault::new(&error.span, error.message))
         }
     })?;
     let is_known =
@@ -54,6 +54,24 @@ fn parse_design(text: &str) -> Result<Node, Fault> {
 
 fn looks_like_json(text: &str) -> bool {
     text.trim_start_matches(['[', ' ', '\t', '\n']).starts_with('{')
+}
+
+/// What a web page or a word processor leaves in text that was copied from it, if that is at fault.
+fn pasted(text: &str, span: &Span) -> Option<Fault> {
+    let line_start = text.get(..span.start)?.rfind('\n').map_or(0, |at| at + 1);
+    if text[line_start..].starts_with("```") {
+        let fault = Fault::new(&(line_start..line_start + 3), "this is a Markdown code fence");
+        return Some(fault.hint("Delete the lines that open and close it."));
+    }
+    let found = text[span.start..].chars().next()?;
+    let (what, hint) = match found {
+        '“' | '”' | '‘' | '’' => ("a curly quote", "Use straight quotes."),
+        '\u{200b}' | '\u{feff}' => ("an invisible character", "Delete it."),
+        _ if found.is_whitespace() && !found.is_ascii() => ("a special space", "Use a plain one."),
+        _ => return None,
+    };
+    let message = format!("this is {what} (U+{:04X})", u32::from(found));
+    Some(Fault::new(&(span.start..span.start + found.len_utf8()), message).hint(hint))
 }
 
 fn check_format(node: &Node) -> Result<(), Fault> {

@@ -54,6 +54,18 @@ fn unreadable_files_do_not_stop_the_rest() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    let pasted = [
+        "```toml\nformat = 1\n```\n",
+        "format =\u{a0}1\n",
+        "format\u{a0}= 1\n",
+        "name = “Library”\n",
+    ];
+    let reports = pasted.map(|text| Folder::new().pipe(text, &["check", "-"]).stderr);
+    assert_snapshot!(reports.concat());
+}
+
+#[test]
 fn json_is_one_object_for_all_files() {
     let folder = Folder::new().with("flawed.toml", flawed()).with("empty.toml", "");
     let ran = folder.run(&["check", "flawed.toml", "empty.toml", "library.toml", "--json"]);
