@@ -7,6 +7,7 @@ mod definition;
 mod error;
 mod evaluate;
 mod item;
+mod key;
 pub mod limits;
 mod number;
 pub mod partiql;
@@ -19,12 +20,11 @@ mod value;
 mod wire;
 
 pub use capacity::{Capacity, Charge, read_units, write_units};
-pub use definition::{
-    IndexDefinition, KeyAttribute, KeySchema, KeyType, Projection, TableDefinition,
-};
+pub use definition::{IndexDefinition, Projection, TableDefinition};
 pub use error::{Error, ErrorKind};
 pub use evaluate::{check_condition, constant, holds, updated};
 pub use item::Item;
+pub use key::{KeyAttribute, KeySchema, KeyType};
 pub use number::Number;
 pub use request::{
     BatchGet, BatchWrite, ConditionCheck, Delete, Get, Put, Query, Request, Scan, Segment, Select,

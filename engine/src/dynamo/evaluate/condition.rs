@@ -274,9 +274,7 @@ fn begins_with(whole: &Value, start: &Value) -> bool {
 fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
         (Value::S(whole), Value::S(part)) => whole.contains(&**part),
-        (Value::B(whole), Value::B(part)) => {
-            part.is_empty() || whole.windows(part.len()).any(|window| *window == **part)
-        }
+        (Value::B(whole), Value::B(part)) => memchr::memmem::find(whole, part).is_some(),
         (Value::Ss(set), Value::S(member)) => set.contains(member),
         (Value::Ns(set), Value::N(member)) => set.contains(member),
         (Value::Bs(set), Value::B(member)) => set.contains(member),

@@ -3,10 +3,10 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{
-    Comparator, Expr, ExprKind, Ident, Path, Step, TokenKind,
+    Comparator, Expr, ExprKind, Ident, MAX_DEPTH, Path, Step, TokenKind,
     parser::{Parsed, Parser, unquote},
 };
-use crate::dynamo::{Number, Value, limits};
+use crate::dynamo::{Number, Value};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
@@ -101,9 +101,10 @@ impl Parser<'_> {
         let mut sum = self.operand()?;
         while let Some((TokenKind::Symbol, sign @ ("+" | "-"))) = self.peek(0) {
             self.arithmetic += 1;
-            if self.arithmetic > limits::UPDATE_OPERATORS {
-                let most = limits::UPDATE_OPERATORS;
-                return Err(self.error(format!("there are more than {most} `+` and `-` operators")));
+            if self.arithmetic > MAX_DEPTH {
+                return Err(
+                    self.error(format!("there are more than {MAX_DEPTH} `+` and `-` operators"))
+                );
             }
             self.advance();
             let operator = if sign == "+" { ExprKind::Add } else { ExprKind::Subtract };

@@ -3,6 +3,7 @@
 //! Keywords are contextual, so an entity may be called `Order` and a field `from`. Every tree prints
 //! as text that parses back, and trees compare equal whatever their spans.
 
+mod comparator;
 mod expression;
 mod lexer;
 mod parser;
@@ -11,11 +12,11 @@ mod print;
 mod statement;
 mod tree;
 
+pub use comparator::Comparator;
 pub use lexer::{KEYWORDS, Token, TokenKind, tokens};
 pub use parser::{MAX_DEPTH, SyntaxError, parse_expression, parse_statement};
 pub use placeholders::{Placeholders, is_reserved};
 pub use print::{quote_name, quote_text};
 pub use tree::{
-    Action, Comparator, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Span,
-    Statement, Step, Verb,
+    Action, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Span, Statement, Step, Verb,
 };

@@ -5,8 +5,11 @@ use super::{
     tokens,
 };
 
-/// How deeply brackets, calls and `NOT` may nest. It bounds every recursion over a parsed tree.
-pub const MAX_DEPTH: usize = 128;
+/// How deeply brackets, calls and `NOT` may nest. It bounds every recursion over a parsed tree,
+/// within a browser's small stack, and leaves room for a literal as deep as DynamoDB stores.
+pub const MAX_DEPTH: usize = 48;
+/// The same on the wire, where the SDKs' builders put a bracket around every `AND` and `OR`.
+const MAX_WIRE_DEPTH: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -35,7 +38,7 @@ pub(super) struct Parser<'a> {
     tokens: Vec<Token>,
     position: usize,
     depth: usize,
-    /// `+` and `-` seen so far. A chain of them deepens the tree without any bracket.
+    /// `+` and `-` seen since the last action. A chain of them deepens the tree without any bracket.
     pub arithmetic: usize,
     /// `?` seen so far.
     pub positional: usize,
@@ -115,8 +118,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested<T>(&mut self, rule: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == MAX_DEPTH {
-            return Err(self.error(format!("this nests more than {MAX_DEPTH} levels deep")));
+        let most = if self.placeholders.is_some() { MAX_WIRE_DEPTH } else { MAX_DEPTH };
+        if self.depth == most {
+            return Err(self.error(format!("this nests more than {most} levels deep")));
         }
         self.depth += 1;
         let parsed = rule(self);

@@ -8,8 +8,7 @@ use std::{
 use itertools::Itertools;
 
 use super::{
-    Action, Comparator, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Statement,
-    Step, Verb,
+    Action, Expr, ExprKind, Ident, OrderBy, Path, ReturnValues, Source, Statement, Step, Verb,
 };
 
 /// The few keywords that stand where a name could.
@@ -196,19 +195,6 @@ impl Display for Verb {
             Self::Upsert => "UPSERT",
             Self::Update => "UPDATE",
             Self::Delete => "DELETE",
-        })
-    }
-}
-
-impl Display for Comparator {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Eq => "=",
-            Self::Ne => "<>",
-            Self::Lt => "<",
-            Self::Le => "<=",
-            Self::Gt => ">",
-            Self::Ge => ">=",
         })
     }
 }

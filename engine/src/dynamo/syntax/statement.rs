@@ -99,7 +99,9 @@ impl Parser<'_> {
             |parser| {
                 let path = parser.path(WANTED)?;
                 parser.expect("=")?;
-                Ok(Action::Set(path, parser.sum()?))
+                let value = parser.sum()?;
+                parser.arithmetic = 0;
+                Ok(Action::Set(path, value))
             }
         } else if self.eat("REMOVE") {
             |parser| parser.path(WANTED).map(Action::Remove)

@@ -6,6 +6,7 @@ use std::{
     ops::Range,
 };
 
+use super::Comparator;
 use crate::dynamo::{Name, Value};
 
 /// A range of bytes in the parsed text.
@@ -99,16 +100,6 @@ pub enum ExprKind {
     List(Vec<Expr>),
     Map(Vec<(Ident, Expr)>),
     Set(Vec<Expr>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Comparator {
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
 }
 
 /// An attribute, or a place inside one.
@@ -273,42 +264,6 @@ impl Expr {
 impl Default for Expr {
     fn default() -> Self {
         Self::new(ExprKind::And(Vec::new()))
-    }
-}
-
-impl Comparator {
-    /// The comparator that means the same with its operands exchanged.
-    pub fn flipped(self) -> Self {
-        match self {
-            Self::Eq | Self::Ne => self,
-            Self::Lt => Self::Gt,
-            Self::Le => Self::Ge,
-            Self::Gt => Self::Lt,
-            Self::Ge => Self::Le,
-        }
-    }
-
-    /// The comparator that holds for exactly the other orderings.
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Eq => Self::Ne,
-            Self::Ne => Self::Eq,
-            Self::Lt => Self::Ge,
-            Self::Le => Self::Gt,
-            Self::Gt => Self::Le,
-            Self::Ge => Self::Lt,
-        }
-    }
-
-    pub fn holds(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Eq => ordering.is_eq(),
-            Self::Ne => ordering.is_ne(),
-            Self::Lt => ordering.is_lt(),
-            Self::Le => ordering.is_le(),
-            Self::Gt => ordering.is_gt(),
-            Self::Ge => ordering.is_ge(),
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Requests and capacity as they look in DynamoDB's JSON protocol.
 
+mod input;
 mod print;
 mod read;
 mod write;

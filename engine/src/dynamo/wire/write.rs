@@ -37,12 +37,12 @@ impl Request {
     }
 }
 
-fn get(get: &Get) -> Input {
-    Input::on(&get.table).with("Key", &get.key).projection(&get.projection)
+fn get(get: &Get) -> Object {
+    Object::on(&get.table).with("Key", &get.key).projection(&get.projection)
 }
 
-fn query(query: &Query) -> Input {
-    Input::on(&query.table)
+fn query(query: &Query) -> Object {
+    Object::on(&query.table)
         .with("IndexName", &query.index)
         .expression("KeyConditionExpression", Some(&query.key_condition))
         .expression("FilterExpression", query.filter.as_ref())
@@ -54,8 +54,8 @@ fn query(query: &Query) -> Input {
         .flag("ConsistentRead", query.consistent)
 }
 
-fn scan(scan: &Scan) -> Input {
-    Input::on(&scan.table)
+fn scan(scan: &Scan) -> Object {
+    Object::on(&scan.table)
         .with("IndexName", &scan.index)
         .with("Segment", scan.segment.map(|segment| segment.number))
         .with("TotalSegments", scan.segment.map(|segment| segment.total))
@@ -67,18 +67,18 @@ fn scan(scan: &Scan) -> Input {
         .flag("ConsistentRead", scan.consistent)
 }
 
-fn put(put: &Put) -> Input {
-    Input::on(&put.table).with("Item", &put.item).condition(put.condition.as_ref())
+fn put(put: &Put) -> Object {
+    Object::on(&put.table).with("Item", &put.item).condition(put.condition.as_ref())
 }
 
-fn update(update: &Update) -> Input {
-    let mut input = Input::on(&update.table).with("Key", &update.key);
+fn update(update: &Update) -> Object {
+    let mut input = Object::on(&update.table).with("Key", &update.key);
     let text = (!update.actions.is_empty()).then(|| input.printer.update(&update.actions));
     input.with("UpdateExpression", text).condition(update.condition.as_ref())
 }
 
-fn delete(delete: &Delete) -> Input {
-    Input::on(&delete.table).with("Key", &delete.key).condition(delete.condition.as_ref())
+fn delete(delete: &Delete) -> Object {
+    Object::on(&delete.table).with("Key", &delete.key).condition(delete.condition.as_ref())
 }
 
 fn transact_action(write: &Write) -> Json {
@@ -88,14 +88,14 @@ fn transact_action(write: &Write) -> Json {
         Write::Delete(request) => ("Delete", delete(request)),
         Write::Check(check) => (
             "ConditionCheck",
-            Input::on(&check.table).with("Key", &check.key).condition(Some(&check.condition)),
+            Object::on(&check.table).with("Key", &check.key).condition(Some(&check.condition)),
         ),
     };
     json!({ name: input.finish() })
 }
 
 fn batch_get(wanted: &BatchGet) -> (&str, Json) {
-    let input = Input::default().with("Keys", &wanted.keys).projection(&wanted.projection);
+    let input = Object::default().with("Keys", &wanted.keys).projection(&wanted.projection);
     (&wanted.table, input.flag("ConsistentRead", wanted.consistent).finish())
 }
 
@@ -113,14 +113,14 @@ fn batch_write(writes: &[BatchWrite]) -> Json {
     Json::from_iter(tables)
 }
 
-/// An input under construction. Parameters at their defaults are left out.
+/// A JSON object under construction. Parameters at their defaults are left out.
 #[derive(Default)]
-struct Input {
+struct Object {
     parameters: Map<String, Json>,
     printer: Printer,
 }
 
-impl Input {
+impl Object {
     fn on(table: &str) -> Self {
         Self::default().with("TableName", table)
     }
@@ -186,7 +186,7 @@ impl Capacity {
                 Some((charge.index.as_deref()?.into(), json!({ "CapacityUnits": units(charge) })))
             }))
         };
-        Input::on(table)
+        Object::on(table)
             .with("CapacityUnits", charges().map(units).sum::<f64>())
             .with("Table", json!({ "CapacityUnits": self.of(table, None) }))
             .with("GlobalSecondaryIndexes", indexes(false))
