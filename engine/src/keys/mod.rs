@@ -14,6 +14,7 @@ mod slot;
 mod solver;
 mod symbolic;
 mod term;
+mod witness;
 
 pub use formula::{Bounds, Fact, Formula};
 pub use language::Language;
@@ -22,3 +23,4 @@ pub use relations::Relations;
 pub use slot::{Piece, Slot};
 pub use symbolic::{Shape, Symbolic};
 pub use term::{Grain, Scope, Term, Variable, View, lowered};
+pub use witness::{Witness, witnesses};
