@@ -8,3 +8,4 @@ pub mod dynamo;
 pub mod exchange;
 pub mod keys;
 pub mod sync;
+pub mod workbench;

@@ -31,7 +31,7 @@ pub use request::{
     Update, Write,
 };
 pub use response::{Change, IndexChange, IndexEffect, Response};
-pub use store::{Database, Table, partition_hash};
+pub use store::{Database, Position, Table, partition_hash};
 pub use syntax::ReturnValues;
 pub use value::{Set, Value};
 

@@ -7,3 +7,4 @@ mod dynamo;
 mod file;
 mod rename;
 mod sync;
+mod views;

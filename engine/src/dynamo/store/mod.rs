@@ -10,5 +10,5 @@ mod write;
 
 pub use database::Database;
 pub(super) use key_condition::{KeyTest, key_range};
-pub use position::partition_hash;
+pub use position::{Position, partition_hash};
 pub use table::Table;
