@@ -7,5 +7,6 @@ pub mod design;
 pub mod dynamo;
 pub mod exchange;
 pub mod keys;
+pub mod plan;
 pub mod sync;
 pub mod workbench;

@@ -127,6 +127,14 @@ impl Test {
 }
 
 impl Operand {
+    pub fn parameters(&self) -> Vec<&Name> {
+        match self {
+            Self::Constant(_) => vec![],
+            Self::Parameter(name) => vec![name],
+            Self::Text(template) => template.holes().map(|hole| &hole.name).collect(),
+        }
+    }
+
     pub fn value(&self, arguments: &Arguments) -> Option<Value> {
         match self {
             Self::Constant(value) => Some(value.clone()),

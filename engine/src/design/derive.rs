@@ -23,7 +23,16 @@ impl Entity {
     }
 
     pub fn key_value(&self, key: &KeyRule, record: &Item) -> Option<Value> {
-        let template = &self.variant(key, record)?.template;
+        self.value_from(key, self.variant(key, record)?, record)
+    }
+
+    /// What one of the key's templates gives, whether or not it is the one that applies.
+    pub fn value_from(
+        &self,
+        key: &KeyRule,
+        Variant { template, .. }: &Variant,
+        record: &Item,
+    ) -> Option<Value> {
         if key.key_type == KeyType::B {
             return record.get(&template.only_hole()?.name).cloned();
         }
@@ -36,13 +45,15 @@ impl Entity {
 
     /// The first of the key's templates that applies to the record.
     pub fn variant<'a>(&self, key: &'a KeyRule, record: &Item) -> Option<&'a Variant> {
-        key.variants.iter().find(|variant| {
-            variant.template.holes().all(|hole| record.get(&hole.name).is_some())
-                && variant
-                    .when
-                    .as_ref()
-                    .is_none_or(|when| when.holds(self, record, &Arguments::default()))
-        })
+        key.variants.iter().find(|variant| self.applies(variant, record))
+    }
+
+    pub fn applies(&self, variant: &Variant, record: &Item) -> bool {
+        variant.template.holes().all(|hole| record.get(&hole.name).is_some())
+            && variant
+                .when
+                .as_ref()
+                .is_none_or(|when| when.holds(self, record, &Arguments::default()))
     }
 
     /// The text of a key attribute in pieces, each with the hole that it fills, if any.

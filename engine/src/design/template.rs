@@ -120,6 +120,10 @@ impl Template {
         template
     }
 
+    pub fn hole(hole: Hole) -> Self {
+        Self { segments: vec![Segment::Hole(hole)] }
+    }
+
     pub fn push_literal(&mut self, text: &str) {
         match self.segments.last_mut() {
             Some(Segment::Literal(last)) => last.push_str(text),

@@ -46,6 +46,16 @@ pub(super) struct Wish<'a> {
     pub serial: Option<u64>,
 }
 
+/// A value of the type that suits a field of that name.
+pub fn invented_value(
+    field_type: &FieldType,
+    entity: &str,
+    field: &str,
+    random: &mut Random,
+) -> Option<Value> {
+    value(field_type, Wish { entity, field, serial: None }, random)
+}
+
 /// A value of the type, unless its constraints defeat every try.
 pub(super) fn value(field_type: &FieldType, wish: Wish<'_>, random: &mut Random) -> Option<Value> {
     (0..12).find_map(|attempt| {

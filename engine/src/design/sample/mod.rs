@@ -12,10 +12,11 @@ use imbl::{OrdMap, OrdSet};
 use itertools::Itertools;
 
 pub use generate::Generator;
+pub use invent::invented_value;
 pub use random::Random;
 pub use row::{KEEP, OMIT, Row, item_part};
 
-use super::{Design, Diagnostic, Entity, Id, Kind, Place, Record, Schema, Table};
+use super::{Design, Diagnostic, Id, Kind, Place, Record, Schema, Table};
 use crate::dynamo::{Database, Item, Value};
 
 /// A table, a partition key and a sort key.
@@ -70,7 +71,7 @@ impl Sample {
                 .chain(&self.schema.entities)
                 .unique_by(|entity| entity.id)
             {
-                if next.placed_entity(entity.id) != self.placed_entity(entity.id) {
+                if next.schema.entity(&entity.name) != self.schema.entity(&entity.name) {
                     stale.extend(design.children(entity.id, Kind::Record).map(|(id, _)| id));
                 }
             }
@@ -149,6 +150,9 @@ impl Sample {
             .rows_at(&row.table, &row.item)
             .first()
             .filter(|holder| row.storable && holder.id != row.id);
+        // Keys from a template that does not resolve collide for the reason given there.
+        let holder =
+            holder.filter(|_| row.record.as_ref().is_none_or(|record| record.entity.complete));
         let duplicate = holder.map(|holder| {
             let keys = row.table.definition.key.attributes();
             let key = keys
@@ -178,11 +182,6 @@ impl Sample {
         Self { design: design.clone(), schema, database, ..Self::default() }
     }
 
-    /// All that the rows of an entity depend on.
-    fn placed_entity(&self, id: Id) -> Option<(&Arc<Entity>, u64)> {
-        Some((self.schema.entity_by_id(id)?, self.design.part(id)?.position()))
-    }
-
     fn read(&self, id: Id) -> Option<Row> {
         let part = self.design.part(id)?;
         if part.kind == Kind::Item {
@@ -193,7 +192,7 @@ impl Sample {
             ));
         }
         let owner = self.design.part(part.parent)?;
-        Some(Row::of_record(id, part, self.schema.entity(&owner.name)?, owner.position()))
+        Some(Row::of_record(id, part, self.schema.entity(&owner.name)?))
     }
 
     fn insert(&mut self, row: Arc<Row>) {

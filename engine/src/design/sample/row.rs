@@ -29,12 +29,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn of_record(
-        id: Id,
-        part: &Part,
-        entity: &Arc<Entity>,
-        entity_position: u64,
-    ) -> Self {
+    pub(super) fn of_record(id: Id, part: &Part, entity: &Arc<Entity>) -> Self {
         let mut diagnostics = Vec::new();
         let mut fields = Vec::with_capacity(entity.fields.len());
         for (name, data) in part.properties().filter(|(name, _)| ![OMIT, KEEP].contains(&&***name))
@@ -63,7 +58,7 @@ impl Row {
         let record = Record { entity: entity.clone(), fields: fields.into_iter().collect() };
         let derived = record.item();
         let item = with_exceptions(id, part, derived.clone(), &mut diagnostics);
-        let rank = (entity_position, part.position(), id);
+        let rank = (entity.position, part.position(), id);
         let (table, misfit) = (entity.table.clone(), item != derived);
         Self { id, table, record: Some(record), item, storable: false, misfit, diagnostics, rank }
             .checked()

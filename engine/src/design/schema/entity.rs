@@ -18,6 +18,8 @@ const DEFAULT_KEY_TEXT_BYTES: usize = 256;
 pub struct Entity {
     pub id: Id,
     pub name: Name,
+    /// Its place among the entities of the file.
+    pub position: u64,
     pub table: Arc<Table>,
     pub fields: Vec<Field>,
     pub keys: Vec<KeyRule>,
@@ -124,6 +126,7 @@ impl Entity {
             let mut entity = Self {
                 id,
                 name: part.name.clone(),
+                position: part.position(),
                 table: table?,
                 fields,
                 keys: Vec::new(),

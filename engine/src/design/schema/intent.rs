@@ -52,6 +52,12 @@ pub enum Assigned {
     Computed(Action),
 }
 
+impl Assignment {
+    pub fn action(&self) -> Option<&Action> {
+        if let Assigned::Computed(action) = &self.value { Some(action) } else { None }
+    }
+}
+
 impl Intent {
     pub fn is_read(&self) -> bool {
         self.verb == Verb::Select

@@ -19,6 +19,11 @@ pub struct WrittenRequest {
 }
 
 impl WrittenRequest {
+    pub fn access(&self) -> super::Access<'_> {
+        let index = self.statement.sources.first().and_then(|source| source.index.as_ref());
+        self.table.access(index.map(|index| &*index.name)).unwrap_or_else(|| self.table.primary())
+    }
+
     /// `Ok(None)` when it reads a table or index that has a diagnostic of its own.
     pub(super) fn resolve(
         node: &Node<'_>,

@@ -1,0 +1,313 @@
+//! Chooses the best read that can be proved.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::keying::Keyer;
+use super::{Cause, NearMiss, Obstacle, Prover, Read, filter, merge, proof};
+use crate::design::{Access, Condition, Intent, Parameter, Pattern, Target, exprs};
+use crate::dynamo::Name;
+use crate::dynamo::syntax::Expr;
+
+/// GetItem, then a Query without a filter, one with a filter, a fan-out; the table before an index.
+pub(super) fn best_read(
+    prover: &Prover<'_>,
+    pattern: &Pattern,
+    intent: &Intent,
+) -> Result<Read, Obstacle> {
+    let mut best: Option<Read> = None;
+    let mut misses = Vec::new();
+    let accesses = intent.targets.iter().take(1).flat_map(|target| target.entity.table.accesses());
+    for access in
+        accesses.filter(|access| intent.targets.iter().all(|target| target.entity.enters(*access)))
+    {
+        if best.as_ref().is_some_and(|best| rank(best) <= (false, false, 0)) {
+            break;
+        }
+        match (Attempt { prover, pattern, intent, access, is_condition: false }).best(|_| true) {
+            Ok(read) if best.as_ref().is_none_or(|best| rank(&read) < rank(best)) => {
+                best = Some(read)
+            }
+            Ok(_) => {}
+            Err(miss) => misses.push(miss),
+        }
+    }
+    misses.sort_by_key(|miss| Reverse(miss.cause.closeness()));
+    best.ok_or(Obstacle::NoKey(misses))
+}
+
+/// The primary key and condition that pick out the one item of a write or a transaction's read.
+pub(super) fn one_item(
+    prover: &Prover<'_>,
+    pattern: &Pattern,
+    intent: &Intent,
+) -> Result<Read, Obstacle> {
+    let Some(Target { entity, .. }) = intent.targets.first() else {
+        return Err(Obstacle::NoKey(Vec::new()));
+    };
+    let attempt =
+        Attempt { prover, pattern, intent, access: entity.table.primary(), is_condition: true };
+    attempt.best(|read| read.is_by_key() && !read.fans_out()).map_err(|mut miss| {
+        let given = |field: &Name| {
+            intent
+                .targets
+                .iter()
+                .flat_map(|it| &it.conditions)
+                .filter_map(Condition::as_equality)
+                .any(|(it, _)| it.name == *field)
+        };
+        if let Some(open) = entity.primary_key_fields().into_iter().find(|field| !given(field)) {
+            miss.cause = Cause::Open(open);
+        }
+        Obstacle::NoItem(miss)
+    })
+}
+
+/// Reads the whole table, filtering where DynamoDB can and checking everything on the way back.
+pub(super) fn scan(prover: &Prover<'_>, pattern: &Pattern, intent: &Intent) -> Option<Read> {
+    let table = &intent.targets.first()?.entity.table;
+    let attempt = Attempt { prover, pattern, intent, access: table.primary(), is_condition: true };
+    let conditions = intent.targets.iter().flat_map(|target| &target.conditions);
+    // A test of a key attribute would turn the Scan into a Query.
+    let filter =
+        conditions.filter_map(|condition| attempt.filter_for(condition, &pattern.parameters));
+    let filter = filter
+        .filter(|test| test.paths().all(|path| !table.primary().has_key(&path.root.name)))
+        .unique()
+        .collect();
+    Some(Read {
+        filter,
+        keep: intent.targets.clone(),
+        ..Read::new(table, table.id, vec![Vec::new()], Vec::new())
+    })
+}
+
+/// Lower is better.
+fn rank(read: &Read) -> (bool, bool, usize) {
+    let leftover =
+        read.filter.len() + read.keep.iter().map(|target| target.conditions.len()).sum::<usize>();
+    (read.fans_out(), leftover > 0, leftover)
+}
+
+struct Attempt<'a> {
+    prover: &'a Prover<'a>,
+    pattern: &'a Pattern,
+    intent: &'a Intent,
+    access: Access<'a>,
+    /// A write's condition may name key attributes; a Query's filter may not.
+    is_condition: bool,
+}
+
+impl Attempt<'_> {
+    fn best(&self, is_wanted: impl Fn(&Read) -> bool) -> Result<Read, NearMiss> {
+        let miss = |cause, read: Option<Read>| NearMiss {
+            place: self.access.name().clone(),
+            cause,
+            read: read.map(Box::new),
+        };
+        let targets = &self.intent.targets;
+        let mut proposals = Vec::new();
+        for target in targets {
+            let own = self
+                .keyer(target, &self.pattern.parameters)
+                .proposals(self.access)
+                .map_err(|open| miss(Cause::Open(open), None))?;
+            if own.is_empty() {
+                return Err(miss(Cause::Incomplete(target.entity.clone()), None));
+            }
+            proposals.extend(own);
+        }
+        let mut closest = miss(Cause::Apart, None);
+        let mut best: Option<Read> = None;
+        let candidates = targets.first().map_or(Vec::new(), |it| {
+            merge::reads(&it.entity.table, self.access, &proposals, targets.len() == 1)
+        });
+        for mut read in candidates.into_iter().filter(is_wanted) {
+            if best.as_ref().is_some_and(|best| rank(best) <= rank(&read)) {
+                continue;
+            }
+            match self.complete(&mut read) {
+                Ok(()) if best.as_ref().is_none_or(|best| rank(&read) < rank(best)) => {
+                    best = Some(read)
+                }
+                Err(cause) if cause.closeness() > closest.cause.closeness() => {
+                    closest = miss(cause, Some(read))
+                }
+                _ => {}
+            }
+        }
+        best.ok_or(closest)
+    }
+
+    /// Adds to a key condition all that makes it exact, or says why nothing does.
+    fn complete(&self, read: &mut Read) -> Result<(), Cause> {
+        let parameters = read.parameters(&self.pattern.parameters);
+        self.add_leftovers(read, &parameters)?;
+        self.exclude_strangers(read, &parameters)?;
+        if !read.is_by_key() {
+            let natural = self.intent.order.first().is_some_and(|order| order.descending);
+            read.descending = natural;
+            let sorts = |descending: &bool| {
+                self.prover.keeps_order(
+                    self.intent,
+                    self.access,
+                    *descending,
+                    &read.loops,
+                    &parameters,
+                )
+            };
+            read.descending =
+                [natural, !natural].into_iter().find(sorts).ok_or(Cause::Unordered)?;
+        }
+        if !self.is_condition {
+            self.project(read)?;
+        }
+        if self.pattern.consistent && self.access.is_global() {
+            Err(Cause::Inconsistent)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks that the keys miss nothing, and filters on the conditions that they do not settle.
+    fn add_leftovers(&self, read: &mut Read, parameters: &[Parameter]) -> Result<(), Cause> {
+        let by_key = read.condition();
+        for target in &self.intent.targets {
+            let record = self.prover.symbolic(&target.entity, parameters);
+            let selected = record.selected_by(self.access, Some(&by_key));
+            if !proof::covers(record, target, &read.loops, &selected) {
+                return Err(Cause::Incomplete(target.entity.clone()));
+            }
+            if read
+                .keys
+                .iter()
+                .flatten()
+                .flat_map(exprs::test_parts)
+                .any(|it| record.sent(it).is_some_and(|it| it.may_be_empty()))
+            {
+                return Err(Cause::Empty);
+            }
+            let known = proof::known_of_selected(record, &read.loops, &selected);
+            let mut keep = Vec::new();
+            for condition in target
+                .conditions
+                .iter()
+                .filter(|condition| !known.implies(&record.formula(condition)))
+            {
+                match self.filter_for(condition, parameters) {
+                    Some(test) if read.filter.contains(&test) => {}
+                    Some(test) => read.filter.push(test),
+                    None => keep.push(condition.clone()),
+                }
+            }
+            read.keep.push(Target { entity: target.entity.clone(), conditions: keep });
+        }
+        if read.keep.iter().all(|target| target.conditions.is_empty()) {
+            read.keep.clear();
+        }
+        Ok(())
+    }
+
+    /// A filter that is `condition` for the targets that it applies to, and lets all others through.
+    fn filter_for(&self, condition: &Condition, parameters: &[Parameter]) -> Option<Expr> {
+        let (subjects, others): (Vec<_>, Vec<_>) =
+            self.intent.targets.iter().partition(|target| target.conditions.contains(condition));
+        let mut exact = subjects
+            .iter()
+            .map(|target| filter::exact(self.keyer(target, parameters), self.access, condition));
+        let test = exact
+            .all_equal_value()
+            .ok()?
+            .filter(|test| test.paths().all(|path| self.may_test(&path.root.name)))?;
+        if others.is_empty() {
+            return Some(test);
+        }
+        let tells_apart = |name: &&Name| {
+            subjects.iter().all(|it| it.entity.field(name).is_some_and(|field| !field.optional))
+                && others.iter().all(|it| it.entity.origin(name).is_none())
+        };
+        let absent = filter::missing(test.paths().map(|path| &path.root.name).find(tells_apart)?);
+        Some(filter::any([test, absent]))
+    }
+
+    fn exclude_strangers(&self, read: &mut Read, parameters: &[Parameter]) -> Result<(), Cause> {
+        let strangers = |read: &Read| {
+            self.prover.strangers(self.intent, self.access, &read.condition(), parameters)
+        };
+        let mut left = strangers(read);
+        if left.is_empty() {
+            return Ok(());
+        }
+        for test in filter::distinctions(&self.intent.targets, |name| self.may_test(name)) {
+            let spares = |target: &Target| {
+                let record = self.prover.symbolic(&target.entity, parameters);
+                record
+                    .meets(&target.conditions)
+                    .implies(&record.satisfies(self.access, &test).sufficient)
+            };
+            if left.is_empty() || !self.intent.targets.iter().all(spares) {
+                continue;
+            }
+            read.filter.push(test);
+            match strangers(read) {
+                fewer if fewer.len() < left.len() => left = fewer,
+                _ => drop(read.filter.pop()),
+            }
+        }
+        left.first().map_or(Ok(()), |entity| Err(Cause::Mixed((*entity).clone())))
+    }
+
+    /// Checks that everything the caller needs comes back, and asks for no more.
+    fn project(&self, read: &mut Read) -> Result<(), Cause> {
+        let merged_by =
+            self.intent.order.iter().filter(|_| read.fans_out()).map(|order| order.by.name.clone());
+        let checked =
+            read.keep.iter().flat_map(|target| &target.conditions).flat_map(Condition::fields);
+        let also_needed = merged_by.chain(checked).collect_vec();
+        let needs = Intent {
+            projection: self
+                .intent
+                .projection
+                .as_ref()
+                .map(|names| [&names[..], &also_needed].concat()),
+            ..self.intent.clone()
+        };
+        let lacking = self.prover.unreadable(&needs, self.access);
+        if !lacking.is_empty() {
+            return Err(Cause::Unprojected(lacking));
+        }
+        if needs.projection.is_some() {
+            let table = self.access.table;
+            let fields =
+                needs.targets.iter().flat_map(|target| needs.wanted(&target.entity)).collect_vec();
+            let keyed = if fields.iter().all(|field| field.stored) {
+                table.primary().key().attributes().count()
+            } else {
+                usize::MAX
+            };
+            let keys = table
+                .key_attributes()
+                .take(keyed)
+                .map(|key| &key.name)
+                .chain(&table.type_attribute);
+            let stored = fields.iter().filter(|field| field.stored).map(|field| &field.name);
+            read.projection = Some(
+                keys.filter(|name| self.access.reaches(name))
+                    .chain(stored)
+                    .unique()
+                    .cloned()
+                    .collect(),
+            );
+        }
+        Ok(())
+    }
+
+    fn may_test(&self, attribute: &str) -> bool {
+        self.access.reaches(attribute) && (self.is_condition || !self.access.has_key(attribute))
+    }
+
+    fn keyer<'k>(&'k self, target: &'k Target, parameters: &'k [Parameter]) -> Keyer<'k> {
+        Keyer { record: self.prover.symbolic(&target.entity, parameters), target }
+    }
+}

@@ -1,0 +1,249 @@
+//! Proofs that a request selects exactly the wanted records, in the wanted order.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use itertools::iproduct;
+
+use super::Loop;
+use crate::design::{
+    Access, Entity, Field, Id, Intent, Order, Parameter, Schema, Target, Template,
+};
+use crate::dynamo::Name;
+use crate::dynamo::syntax::{Comparator, Expr, ExprKind};
+use crate::keys::{Bounds, Formula, Lexicon, Scope, Symbolic};
+
+/// What a proof could not rule out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    /// A wanted record of this entity may not come back.
+    Missing(Arc<Entity>),
+    /// An unwanted one may.
+    Extra(Arc<Entity>),
+    Order,
+}
+
+pub struct Prover<'s> {
+    pub schema: &'s Schema,
+    pub lexicon: Lexicon,
+    /// For each table and index: its entities, by the text that their partition keys begin with.
+    residents: HashMap<Id, BTreeMap<&'s str, Vec<&'s Arc<Entity>>>>,
+    recoverable: RefCell<HashMap<(Id, Id), bool>>,
+}
+
+impl<'s> Prover<'s> {
+    pub fn new(schema: &'s Schema) -> Self {
+        let mut residents = HashMap::<_, BTreeMap<_, Vec<_>>>::new();
+        for entity in schema.entities.iter().filter(|entity| entity.complete) {
+            for access in entity.table.accesses().filter(|access| entity.enters(*access)) {
+                for prefix in partition_prefixes(entity, access) {
+                    residents.entry(access.id).or_default().entry(prefix).or_default().push(entity);
+                }
+            }
+        }
+        Self { schema, lexicon: Lexicon::default(), residents, recoverable: RefCell::default() }
+    }
+
+    pub fn symbolic<'a>(&'a self, entity: &'a Entity, parameters: &'a [Parameter]) -> Symbolic<'a> {
+        Symbolic { lexicon: &self.lexicon, entity, scope: Scope::Record, parameters }
+    }
+
+    /// The entities of `access` whose partition key could begin as `prefix` does, in the design's order.
+    pub fn neighbours(&self, access: Access<'_>, prefix: &str) -> Vec<&'s Arc<Entity>> {
+        let Some(by_prefix) = self.residents.get(&access.id) else { return Vec::new() };
+        let shorter = prefix.char_indices().filter_map(|(end, _)| by_prefix.get(&prefix[..end]));
+        let from_here = by_prefix
+            .range::<str, _>((std::ops::Bound::Included(prefix), std::ops::Bound::Unbounded));
+        let longer = from_here
+            .take_while(|(known, _)| known.starts_with(prefix))
+            .map(|(_, entities)| entities);
+        let mut found: Vec<_> = shorter.chain(longer).flatten().copied().collect();
+        found.sort_by_key(|entity| (entity.position, entity.id));
+        found.dedup_by_key(|entity| entity.id);
+        found
+    }
+
+    /// The entities that the intent does not name and whose items may meet `condition`.
+    pub fn strangers(
+        &self,
+        intent: &Intent,
+        access: Access<'_>,
+        condition: &Expr,
+        parameters: &[Parameter],
+    ) -> Vec<&'s Arc<Entity>> {
+        let mut found = self.neighbours(access, &fixed_prefix(access, condition));
+        found.retain(|entity| {
+            intent.targets.iter().all(|target| target.entity.id != entity.id)
+                && self
+                    .symbolic(entity, parameters)
+                    .selected_by(access, Some(condition))
+                    .necessary
+                    .may_hold()
+        });
+        found
+    }
+
+    /// What stands between a written condition and its intent, apart from order.
+    pub fn selection_gaps(
+        &self,
+        intent: &Intent,
+        access: Access<'_>,
+        condition: &Expr,
+        parameters: &[Parameter],
+    ) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for target in &intent.targets {
+            let record = self.symbolic(&target.entity, parameters);
+            let (wanted, selected) =
+                (record.meets(&target.conditions), record.selected_by(access, Some(condition)));
+            gaps.extend(
+                (!wanted.implies(&selected.sufficient))
+                    .then(|| Gap::Missing(target.entity.clone())),
+            );
+            gaps.extend(
+                (!selected.necessary.implies(&wanted)).then(|| Gap::Extra(target.entity.clone())),
+            );
+        }
+        gaps.extend(
+            self.strangers(intent, access, condition, parameters)
+                .into_iter()
+                .cloned()
+                .map(Gap::Extra),
+        );
+        gaps
+    }
+
+    /// Whether, within one call, sort-key order is an order that the intent accepts.
+    pub fn keeps_order(
+        &self,
+        intent: &Intent,
+        access: Access<'_>,
+        descending: bool,
+        loops: &[Loop],
+        parameters: &[Parameter],
+    ) -> bool {
+        let earlier = if descending { Comparator::Gt } else { Comparator::Lt };
+        let in_call = |record: Symbolic<'_>, target: &Target| {
+            let indexed = access.key().attributes().map(|key| record.has(&key.name));
+            Formula::all(indexed.chain(loops.iter().map(|it| record.formula(&it.tie()))))
+                & record.meets(&target.conditions)
+        };
+        intent.order.is_empty()
+            || iproduct!(&intent.targets, &intent.targets).all(|(first_target, second_target)| {
+                let first = self.symbolic(&first_target.entity, parameters);
+                let second = self.symbolic(&second_target.entity, parameters).other();
+                let together = access
+                    .key()
+                    .partition
+                    .iter()
+                    .map(|key| first.stands_to(Comparator::Eq, &second, &key.name));
+                let sorts_first =
+                    access.key().sort.iter().rev().fold(Formula::FALSE, |later, key| {
+                        let stands =
+                            |comparator| first.stands_to(comparator, &second, &key.name).sufficient;
+                        if later.is_false() {
+                            stands(earlier)
+                        } else {
+                            stands(earlier) | (stands(Comparator::Eq) & later)
+                        }
+                    });
+                let premises = in_call(first, first_target)
+                    & in_call(second, second_target)
+                    & Bounds::all(together).necessary;
+                (premises & comes_first(&intent.order, first, second)).implies(&sorts_first)
+            })
+    }
+
+    /// Whether a read of `access` gets the field: as an attribute or, if it is not stored, out of the keys.
+    pub fn can_read(&self, entity: &Entity, field: &Field, access: Access<'_>) -> bool {
+        if field.stored {
+            return access.reaches(&field.name);
+        }
+        *self.recoverable.borrow_mut().entry((field.id, access.id)).or_insert_with(|| {
+            let record = self.symbolic(entity, &[]);
+            let indexed = Formula::all(access.key().attributes().map(|key| record.has(&key.name)));
+            let seen = entity.attributes().filter(|attribute| access.reaches(attribute));
+            let look_alike = Formula::all(
+                seen.map(|attribute| record.shares(&record.other(), attribute).necessary),
+            );
+            (indexed & look_alike).implies(&record.agrees_with(&record.other(), &field.name))
+        })
+    }
+
+    /// The fields that the intent wants and a read of `access` does not get.
+    pub fn unreadable(&self, intent: &Intent, access: Access<'_>) -> Vec<Name> {
+        let lacking = intent.targets.iter().flat_map(|Target { entity, .. }| {
+            intent
+                .wanted(entity)
+                .filter(move |field| !self.can_read(entity, field, access))
+                .map(|field| field.name.clone())
+        });
+        itertools::Itertools::unique(lacking).collect()
+    }
+}
+
+/// That wanted records are selected in some turn of the loops.
+pub(super) fn covers(
+    record: Symbolic<'_>,
+    target: &Target,
+    loops: &[Loop],
+    selected: &Bounds,
+) -> bool {
+    let ties = Formula::all(
+        loops.iter().map(|it| !record.present(&it.subject.name) | record.formula(&it.tie())),
+    );
+    let domains = Formula::all(loops.iter().map(|it| record.formula(&it.domain())));
+    (record.meets(&target.conditions) & ties).implies(&(domains & selected.sufficient.clone()))
+}
+
+/// What is known of a record that is selected in some turn of the loops.
+pub(super) fn known_of_selected(
+    record: Symbolic<'_>,
+    loops: &[Loop],
+    selected: &Bounds,
+) -> Formula {
+    Formula::all(loops.iter().map(|it| !record.formula(&it.tie()) | record.formula(&it.domain())))
+        & selected.necessary.clone()
+}
+
+/// That the intent's order puts `first` strictly before `second`.
+fn comes_first(order: &[Order], first: Symbolic<'_>, second: Symbolic<'_>) -> Formula {
+    order.iter().rev().fold(Formula::FALSE, |later, Order { by, descending }| {
+        let (Some(left), Some(right)) = (first.meaning(by), second.meaning(by)) else {
+            return Formula::FALSE;
+        };
+        let earlier = Formula::compare(
+            &left,
+            if *descending { Comparator::Gt } else { Comparator::Lt },
+            &right,
+        );
+        let tied = Formula::compare(&left, Comparator::Eq, &right);
+        first.present(&by.name) & second.present(&by.name) & (earlier | (tied & later))
+    })
+}
+
+/// The text that each of the entity's partition keys in `access` begins with.
+pub fn partition_prefixes<'a>(entity: &'a Entity, access: Access<'_>) -> Vec<&'a str> {
+    match access.key().partition.first().and_then(|key| entity.key(&key.name)) {
+        Some(key) if key.key_type == crate::dynamo::KeyType::S => {
+            key.variants.iter().map(|it| it.template.prefix()).collect()
+        }
+        _ => vec![""],
+    }
+}
+
+/// The text that the partition key of every item meeting `condition` begins with.
+fn fixed_prefix(access: Access<'_>, condition: &Expr) -> String {
+    let conjuncts = condition.conjuncts();
+    let found = conjuncts.iter().find_map(|conjunct| match &conjunct.kind {
+        ExprKind::Or(only) if only.len() == 1 => Some(fixed_prefix(access, &only[0])),
+        ExprKind::Compare(Comparator::Eq, subject, value)
+            if subject.as_attribute() == Some(&access.key().partition.first()?.name) =>
+        {
+            Some(Template::parse(value.as_literal()?.as_str()?).ok()?.prefix().to_owned())
+        }
+        _ => None,
+    });
+    found.unwrap_or_default()
+}

@@ -1,0 +1,298 @@
+//! Runs writes and transactions.
+
+use itertools::Itertools;
+
+use super::run::{Stop, unbound};
+use super::run_read::recognise;
+use super::write::{given, is_worked_out_by_caller};
+use super::{Read, Run, Step, filter};
+use crate::design::{Arguments, Entity, Intent, Pattern, Record, Target, exprs};
+use crate::dynamo::syntax::{Action, Comparator, Expr, Path, Statement, Verb};
+use crate::dynamo::{
+    ConditionCheck, Delete, Error, ErrorKind, Get, Item, Name, Put, Request, Update, Write, partiql,
+};
+
+impl Run {
+    pub(super) fn steps(
+        &mut self,
+        pattern: &Pattern,
+        steps: &[Step],
+        arguments: &Arguments,
+    ) -> Result<(), Stop> {
+        if pattern.is_read() {
+            return self.transact_get(pattern, steps, arguments);
+        }
+        let mut writes = Vec::new();
+        for (step, intent) in steps.iter().zip(&pattern.intents) {
+            for target in &intent.targets {
+                writes.push(match &step.item {
+                    None => put(step, intent, target, arguments)?,
+                    Some(item) => self.change(step, item, intent, target, arguments)?,
+                });
+            }
+        }
+        self.write(writes)
+    }
+
+    pub(super) fn written_writes(
+        &mut self,
+        pattern: &Pattern,
+        arguments: &Arguments,
+    ) -> Result<(), Stop> {
+        let mut writes = Vec::new();
+        for request in &pattern.requests {
+            let bound = arguments.bind_statement(&request.statement).ok_or_else(unbound)?;
+            // A `SELECT` among writes has the key and condition that an update would have.
+            let verb = if bound.verb == Verb::Select { Verb::Update } else { bound.verb };
+            for call in partiql::lower(&Statement { verb, ..bound }, &request.table.definition)? {
+                writes.extend(match call {
+                    Request::Update(Update { table, key, condition, .. })
+                        if request.statement.verb == Verb::Select =>
+                    {
+                        Some(Write::Check(ConditionCheck {
+                            table,
+                            key,
+                            condition: condition.unwrap_or_default(),
+                        }))
+                    }
+                    Request::Put(put) => Some(Write::Put(put)),
+                    Request::Update(update) => Some(Write::Update(update)),
+                    Request::Delete(delete) => Some(Write::Delete(delete)),
+                    _ => None,
+                });
+            }
+        }
+        self.write(writes)
+    }
+
+    fn write(&mut self, writes: Vec<Write>) -> Result<(), Stop> {
+        let request = match writes.into_iter().exactly_one() {
+            Ok(Write::Put(put)) => Request::Put(put),
+            Ok(Write::Update(update)) => Request::Update(update),
+            Ok(Write::Delete(delete)) => Request::Delete(delete),
+            Ok(check) => Request::TransactWrite(vec![check]),
+            Err(several) => Request::TransactWrite(several.collect()),
+        };
+        let response = self.send(request)?;
+        self.response.append(response);
+        Ok(())
+    }
+
+    fn transact_get(
+        &mut self,
+        pattern: &Pattern,
+        steps: &[Step],
+        arguments: &Arguments,
+    ) -> Result<(), Stop> {
+        let get = |item: &Read| {
+            Ok::<_, Stop>(Get {
+                table: item.table.name().clone(),
+                key: key(item, arguments)?,
+                ..Get::default()
+            })
+        };
+        let mut response = self.send(Request::TransactGet(
+            steps.iter().flat_map(|step| &step.item).map(get).try_collect()?,
+        ))?;
+        response.items.clear();
+        for (found, intent) in response.by_key.iter().zip(&pattern.intents) {
+            let wanted = |item: &Item| {
+                recognise(&intent.targets, item)
+                    .is_some_and(|record| intent.selects(&record, arguments))
+            };
+            if let Some(item) = found {
+                (if wanted(item) { &mut response.items } else { &mut response.discarded })
+                    .push(item.clone());
+            }
+        }
+        self.response.append(response);
+        Ok(())
+    }
+
+    /// An update, a delete or a condition check.
+    fn change(
+        &mut self,
+        step: &Step,
+        item: &Read,
+        intent: &Intent,
+        target: &Target,
+        arguments: &Arguments,
+    ) -> Result<Write, Stop> {
+        let (entity, key) = (&target.entity, key(item, arguments)?);
+        let table = entity.table.name().clone();
+        let mut conditions = item
+            .filter
+            .iter()
+            .map(|test| arguments.bind(test))
+            .collect::<Option<Vec<_>>>()
+            .ok_or_else(unbound)?;
+        let mut known = given_fields(target, arguments);
+        if !step.reads_first.is_empty() {
+            let stored = self.read_first(&table, &key)?;
+            let record = recognise(&intent.targets, &stored)
+                .filter(|record| target.selects(record, arguments));
+            known = record
+                .ok_or_else(|| {
+                    failed_check("The item that was read first does not meet the condition")
+                })?
+                .fields;
+            conditions.extend(unchanged(entity, &step.reads_first, &stored));
+        }
+        let must_exist =
+            entity.table.definition.key.partition.iter().map(|key| filter::exists(&key.name));
+        let if_it_exists = Expr::all(must_exist.chain(conditions.clone()));
+        Ok(match intent.verb {
+            Verb::Update => {
+                let actions = actions(step, intent, entity, &known, arguments)?;
+                Write::Update(Update {
+                    table,
+                    key,
+                    actions,
+                    condition: if_it_exists,
+                    ..Update::default()
+                })
+            }
+            Verb::Delete => Write::Delete(Delete {
+                table,
+                key,
+                condition: Expr::all(conditions),
+                ..Delete::default()
+            }),
+            _ => Write::Check(ConditionCheck {
+                table,
+                key,
+                condition: if_it_exists.unwrap_or_default(),
+            }),
+        })
+    }
+
+    fn read_first(&mut self, table: &Name, key: &Item) -> Result<Item, Error> {
+        let response = self.send(Request::Get(Get {
+            table: table.clone(),
+            key: key.clone(),
+            consistent: true,
+            projection: None,
+        }))?;
+        self.response.capacity += response.capacity;
+        response
+            .items
+            .into_iter()
+            .next()
+            .ok_or_else(|| failed_check("The item to be read first does not exist"))
+    }
+}
+
+fn put(
+    step: &Step,
+    intent: &Intent,
+    Target { entity, .. }: &Target,
+    arguments: &Arguments,
+) -> Result<Write, Stop> {
+    let fields = intent.assign(entity, &Item::default(), arguments).map_err(Stop::Unusable)?;
+    let record = Record { entity: entity.clone(), fields };
+    record.check().map_err(Stop::Unusable)?;
+    let is_new = entity.table.definition.key.partition.iter().map(|key| filter::missing(&key.name));
+    let condition = match (intent.verb, Expr::all(step.overwrites_if.clone())) {
+        (Verb::Insert, _) => Expr::all(is_new),
+        (_, Some(overwrites_if)) => {
+            Some(filter::any(is_new.chain([arguments.bind(&overwrites_if).ok_or_else(unbound)?])))
+        }
+        (_, None) => None,
+    };
+    Ok(Write::Put(Put {
+        table: entity.table.name().clone(),
+        item: record.item(),
+        condition,
+        ..Put::default()
+    }))
+}
+
+/// Sets the stored fields, and rewrites or removes each index key that depends on them.
+fn actions(
+    step: &Step,
+    intent: &Intent,
+    entity: &Entity,
+    known: &Item,
+    arguments: &Arguments,
+) -> Result<Vec<Action>, Stop> {
+    let for_keys = step.rekeys.iter().flat_map(|rekey| rekey.fields(entity)).collect_vec();
+    let (here, there): (Vec<_>, Vec<_>) = intent
+        .assignments
+        .iter()
+        .cloned()
+        .partition(|it| is_worked_out_by_caller(it, entity, &for_keys));
+    let after = Intent { assignments: here.clone(), ..intent.clone() }
+        .assign(entity, known, arguments)
+        .map_err(Stop::Unusable)?;
+    let set_or_remove = |name: &Name, value: Option<_>| match value {
+        Some(value) => Action::Set(Path::new(name.clone()), Expr::literal(value)),
+        None => Action::Remove(Path::new(name.clone())),
+    };
+    let is_attribute = |name: &&Name| {
+        entity.key(name).is_none() && entity.field(name).is_some_and(|field| field.stored)
+    };
+    let fields = here
+        .iter()
+        .map(|it| &it.field)
+        .unique()
+        .filter(is_attribute)
+        .map(|name| set_or_remove(name, after.get(name).cloned()));
+    let keys = step
+        .rekeys
+        .iter()
+        .map(|rekey| set_or_remove(&rekey.attribute, rekey.value(entity, &after)));
+    let delegated = there
+        .iter()
+        .filter_map(|it| it.action())
+        .map(|action| arguments.bind_action(action).map(|it| it.to_plain()));
+    Ok(fields
+        .chain(delegated.collect::<Option<Vec<_>>>().ok_or_else(unbound)?)
+        .chain(keys)
+        .collect())
+}
+
+fn key(item: &Read, arguments: &Arguments) -> Result<Item, Stop> {
+    let attribute = |equality: &Expr| match exprs::test_parts(&arguments.bind(equality)?)[..] {
+        [name, value] => Some((name.as_attribute()?.clone(), value.as_literal()?.clone())),
+        _ => None,
+    };
+    item.keys.iter().flatten().map(attribute).collect::<Option<_>>().ok_or_else(unbound)
+}
+
+/// The fields whose values the intent's equalities give.
+fn given_fields(target: &Target, arguments: &Arguments) -> Item {
+    let values = target.entity.fields.iter().filter_map(|field| {
+        Some((
+            field.name.clone(),
+            field.field_type.coerce(&given(target, &field.name)?.value(arguments)?).ok()?,
+        ))
+    });
+    values.collect()
+}
+
+/// That the attributes holding `fields` are still as they were read.
+fn unchanged(entity: &Entity, fields: &[Name], stored: &Item) -> Vec<Expr> {
+    let holds_one = |attribute: &&Name| {
+        let is_own_home = |field: &Name| {
+            field == *attribute || entity.field(field).is_some_and(|field| !field.stored)
+        };
+        !entity.table.primary().has_key(attribute)
+            && entity
+                .fields_behind(attribute)
+                .iter()
+                .any(|it| fields.contains(it) && is_own_home(it))
+    };
+    let as_read = |attribute: &Name| match stored.get(attribute) {
+        Some(value) => Expr::compare(
+            Comparator::Eq,
+            Expr::attribute(attribute.clone()),
+            Expr::literal(value.clone()),
+        ),
+        None => filter::missing(attribute),
+    };
+    entity.attributes().filter(holds_one).map(as_read).collect()
+}
+
+fn failed_check(message: &str) -> Error {
+    Error::new(ErrorKind::ConditionalCheckFailed, message)
+}

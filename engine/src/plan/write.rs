@@ -1,0 +1,171 @@
+//! Plans one write, or one read of a transaction.
+
+use itertools::Itertools;
+
+use super::keying::Keyer;
+use super::{Obstacle, Prover, Read, choose, filter};
+use crate::design::{
+    Assigned, Assignment, Condition, Entity, Function, Hole, Intent, KeyRule, Pattern, Target, Test,
+};
+use crate::dynamo::syntax::{Comparator, Expr, Verb};
+use crate::dynamo::{Item, Name, Value};
+use crate::keys::Formula;
+
+/// What is done for one intent. It touches exactly one item.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    /// The item's key and the conditions on it. `None` for a put, whose key comes from its record.
+    pub item: Option<Read>,
+    /// What an item that an `UPSERT` overwrites must meet.
+    pub overwrites_if: Vec<Expr>,
+    /// The index keys that an update changes.
+    pub rekeys: Vec<Rekey>,
+    /// The fields that must be read before writing, since nothing else gives their values.
+    pub reads_first: Vec<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rekey {
+    pub attribute: Name,
+    /// The positions of the templates that can apply afterwards. With none, the key is removed.
+    pub variants: Vec<usize>,
+    /// Whether the first of them always applies.
+    pub certain: bool,
+}
+
+impl Step {
+    pub(super) fn plan(
+        prover: &Prover<'_>,
+        pattern: &Pattern,
+        intent: &Intent,
+    ) -> Result<Self, Obstacle> {
+        let Some(target @ Target { entity, .. }) = intent.targets.first() else {
+            return Ok(Self::default());
+        };
+        if matches!(intent.verb, Verb::Insert | Verb::Upsert) {
+            let keyer = Keyer { record: prover.symbolic(entity, &pattern.parameters), target };
+            let exact = |condition: &Condition| {
+                filter::exact(keyer, entity.table.primary(), condition)
+                    .ok_or_else(|| Obstacle::Uncheckable(condition.to_string()))
+            };
+            return Ok(Self {
+                overwrites_if: target.conditions.iter().map(exact).try_collect()?,
+                ..Self::default()
+            });
+        }
+        if let Some(field) =
+            entity.primary_key_fields().into_iter().find(|field| intent.assigns(field))
+        {
+            return Err(Obstacle::KeyUpdate { entity: entity.clone(), field });
+        }
+        let item = choose::one_item(prover, pattern, intent)?;
+        let affected =
+            entity.keys.iter().filter(|key| key.fields().iter().any(|field| intent.assigns(field)));
+        let rekeys = affected.map(|key| rekey(prover, pattern, intent, target, key)).collect_vec();
+
+        let for_keys = rekeys.iter().flat_map(|rekey| rekey.fields(entity)).collect_vec();
+        let computed_here =
+            intent.assignments.iter().filter(|it| is_worked_out_by_caller(it, entity, &for_keys));
+        let needed = for_keys
+            .iter()
+            .filter(|field| !intent.assigns(field))
+            .cloned()
+            .chain(computed_here.flat_map(inputs));
+        let checked =
+            item.keep.iter().flat_map(|kept| &kept.conditions).flat_map(Condition::fields);
+        let unknown = needed.filter(|field| given(target, field).is_none());
+        Ok(Self {
+            reads_first: unknown.chain(checked).unique().collect(),
+            item: Some(item),
+            rekeys,
+            overwrites_if: Vec::new(),
+        })
+    }
+}
+
+impl Rekey {
+    /// The key's new value, from a record that has at least [`Self::fields`].
+    pub(super) fn value(&self, entity: &Entity, after: &Item) -> Option<Value> {
+        let key = entity.key(&self.attribute)?;
+        let mut possible = self.variants.iter().filter_map(|at| key.variants.get(*at));
+        entity.value_from(
+            key,
+            possible.find(|variant| self.certain || entity.applies(variant, after))?,
+            after,
+        )
+    }
+
+    /// The fields that its new value depends on.
+    pub(super) fn fields(&self, entity: &Entity) -> Vec<Name> {
+        let variants =
+            self.variants.iter().filter_map(|at| entity.key(&self.attribute)?.variants.get(*at));
+        let fields = variants.flat_map(|variant| match self.certain {
+            true => variant.template.holes().map(|hole| hole.name.clone()).collect(),
+            false => variant.fields(),
+        });
+        fields.collect()
+    }
+}
+
+/// Narrows a key's templates to those that can apply after the update.
+fn rekey(
+    prover: &Prover<'_>,
+    pattern: &Pattern,
+    intent: &Intent,
+    target: &Target,
+    key: &KeyRule,
+) -> Rekey {
+    let after = prover.symbolic(&target.entity, &pattern.parameters);
+    let untouched = target
+        .conditions
+        .iter()
+        .filter(|condition| !condition.fields().iter().any(|field| intent.assigns(field)));
+    let assigned = intent.assignments.iter().filter_map(|Assignment { field, value }| {
+        let test = match value {
+            Assigned::Operand(operand) => Test::Compare(Comparator::Eq, operand.clone()),
+            Assigned::Removed => Test::Missing,
+            Assigned::Computed(_) => return None,
+        };
+        Some(after.formula(&Condition::Test(Hole::plain(field.clone()), test)))
+    });
+    let known = after.meets(untouched) & Formula::all(assigned);
+    let cases = after.variant_cases(&key.attribute);
+    let variants =
+        cases.iter().positions(|case| (known.clone() & case.clone()).may_hold()).collect_vec();
+    Rekey {
+        attribute: key.attribute.clone(),
+        certain: variants.first().is_some_and(|at| known.implies(&cases[*at])),
+        variants,
+    }
+}
+
+/// Whether the caller must work out the new value: for an index key, or because DynamoDB lacks an input.
+pub(super) fn is_worked_out_by_caller(
+    assignment: &Assignment,
+    entity: &Entity,
+    for_keys: &[Name],
+) -> bool {
+    let is_stored = |name: &Name| entity.field(name).is_some_and(|field| field.stored);
+    !matches!(assignment.value, Assigned::Computed(_))
+        || for_keys.contains(&assignment.field)
+        || !inputs(assignment).iter().chain([&assignment.field]).all(is_stored)
+}
+
+/// The fields whose old values an assignment reads.
+fn inputs(assignment: &Assignment) -> Vec<Name> {
+    let Assigned::Computed(action) = &assignment.value else { return Vec::new() };
+    let replaces =
+        matches!(action, crate::dynamo::syntax::Action::Set(path, _) if path.steps.is_empty());
+    let read =
+        action.operand().into_iter().flat_map(Expr::paths).map(|path| path.root.name.clone());
+    read.chain((!replaces).then(|| assignment.field.clone())).collect()
+}
+
+/// The operand that gives a field's exact value, spelling and all.
+pub(super) fn given<'a>(target: &'a Target, field: &str) -> Option<&'a crate::design::Operand> {
+    target.entity.field(field).filter(|field| !field.field_type.has_synonyms())?;
+    let mut equalities = target.conditions.iter().filter_map(Condition::as_equality);
+    equalities
+        .find(|(subject, _)| &*subject.name == field && subject.function == Function::Plain)
+        .map(|(_, operand)| operand)
+}
