@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use clap::ValueEnum;
 use keywright_engine::{
-    design::{Diagnostic, Kind, Sample, Schema, Severity, Table},
+    design::{Diagnostic, Sample, Schema, Severity, Table},
     exchange::{create_table, items},
 };
 use serde_json::Value as Json;
@@ -85,10 +85,9 @@ impl Export {
 
 impl Format {
     fn depends_on(self, file: &DesignFile, diagnostic: &Diagnostic) -> bool {
-        let kind = file.design.part(diagnostic.place.part).map(|part| part.kind);
         match self {
-            Self::CreateTable => matches!(kind, Some(Kind::Design | Kind::Table | Kind::Index)),
-            Self::Items => !matches!(kind, Some(Kind::Pattern | Kind::Scenario)),
+            Self::CreateTable => file.is_about_tables(diagnostic),
+            Self::Items => file.is_about_items(diagnostic),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use keywright_engine::design::{
-    Design, Diagnostic, Severity,
+    Design, Diagnostic, Kind, Severity,
     file::{self, SourceMap},
 };
 
@@ -59,6 +59,20 @@ impl DesignFile {
             Ok((design, map)) => Ok(Self { input, design, map }),
             Err(error) => Err(Failure::unreadable(error, &input)),
         }
+    }
+
+    /// Whether the diagnostic is about how a table is defined.
+    pub fn is_about_tables(&self, diagnostic: &Diagnostic) -> bool {
+        matches!(self.kind_of(diagnostic), Some(Kind::Design | Kind::Table | Kind::Index))
+    }
+
+    /// Whether it is about anything that the sample items come from.
+    pub fn is_about_items(&self, diagnostic: &Diagnostic) -> bool {
+        !matches!(self.kind_of(diagnostic), Some(Kind::Pattern | Kind::Scenario))
+    }
+
+    fn kind_of(&self, diagnostic: &Diagnostic) -> Option<Kind> {
+        self.design.part(diagnostic.place.part).map(|part| part.kind)
     }
 
     /// Fails with the errors among `diagnostics`, if there are any.

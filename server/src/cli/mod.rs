@@ -1,11 +1,14 @@
 //! The command line: one file for each command.
 
+mod answer;
 mod check;
 mod export;
 mod input;
 mod output;
 mod report;
+mod run;
 mod serve;
+mod table;
 
 use std::process::ExitCode;
 
@@ -38,6 +41,7 @@ struct Cli {
 enum Command {
     Serve(serve::Serve),
     Check(check::Check),
+    Run(run::Run),
     Export(export::Export),
 }
 
@@ -54,6 +58,7 @@ pub fn main() -> ExitCode {
     let ended = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
         Command::Check(check) => check.run(),
+        Command::Run(run) => run.run(),
         Command::Export(export) => export.run(),
     };
     ExitCode::from(ended.unwrap_or_else(Failure::report) as u8)

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod run;
 
 use std::{
     fmt, fs,
