@@ -1,0 +1,62 @@
+//! The part of a view that lives in the URL, so that a link restores it.
+
+use itertools::Itertools;
+use keywright_engine::design::Id;
+use leptos::prelude::*;
+use leptos_router::hooks::use_query_map;
+use wasm_bindgen::JsValue;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Address {
+    pub tab: Tab,
+    pub selection: Option<Id>,
+    pub shown: Option<Id>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Design,
+    Source,
+}
+
+impl Tab {
+    pub const ALL: [Self; 2] = [Self::Design, Self::Source];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Design => "Design",
+            Self::Source => "Source",
+        }
+    }
+}
+
+impl Address {
+    /// Starts as the URL says, and rewrites the URL without adding to the history.
+    pub fn track() -> RwSignal<Self> {
+        let query = use_query_map().get_untracked();
+        let id = |key| query.get_str(key)?.parse().ok();
+        let named =
+            |tab: &Tab| query.get_str("tab").is_some_and(|it| it.eq_ignore_ascii_case(tab.name()));
+        let tab = Tab::ALL.into_iter().find(named).unwrap_or_default();
+        let address = RwSignal::new(Self { tab, selection: id("part"), shown: id("on") });
+        let write = move |address: &Self| {
+            let url = format!("{}{}", location().pathname()?, address.query());
+            window().history()?.replace_state_with_url(&JsValue::NULL, "", Some(&url))
+        };
+        // Browsers limit how often this may happen. The next change makes up for a refusal.
+        Effect::watch(move || address.get(), move |address, _, _| drop(write(address)), false);
+        address
+    }
+
+    /// Empty, or starting with `?`.
+    pub fn query(self) -> String {
+        let pairs = [
+            (self.tab != Tab::default()).then(|| format!("tab={}", self.tab.name().to_lowercase())),
+            self.selection.map(|id| format!("part={id}")),
+            self.shown.map(|id| format!("on={id}")),
+        ];
+        let query = pairs.into_iter().flatten().join("&");
+        if query.is_empty() { query } else { format!("?{query}") }
+    }
+}

@@ -1,0 +1,6 @@
+//! The middle column.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Centre() -> impl IntoView {}

@@ -1,0 +1,55 @@
+//! Coloured text.
+
+use keywright_engine::design::{Diagnostic, Severity};
+use keywright_engine::workbench::{Ink, Language, Stretch, paint};
+use leptos::prelude::*;
+
+use crate::workspace::{Workspace, hue_class};
+
+#[component]
+pub fn Code(
+    language: Language,
+    #[prop(into)] text: Signal<String>,
+    /// Those with a span are underlined.
+    #[prop(optional, into)]
+    problems: Signal<Vec<Diagnostic>>,
+    /// Whether a textarea over it speaks for it.
+    #[prop(optional)]
+    covered: bool,
+) -> impl IntoView {
+    let palette = Workspace::current().palette;
+    let lines = Memo::new(move |_| {
+        let flaw = |problem: &Diagnostic| Some((problem.place.span.clone()?, problem.severity));
+        let flaws: Vec<_> = problems.read().iter().filter_map(flaw).collect();
+        paint(language, &text.read(), &palette.read(), &flaws)
+    });
+    let line = move |number: usize| {
+        let stretches = Memo::new(move |_| lines.read().get(number).cloned().unwrap_or_default());
+        view! { <span class="line">{move || stretches.get().into_iter().map(stretch).collect_view()}</span> }
+    };
+    view! {
+        <pre class="code" aria-hidden=covered.then_some("true")>
+            <For each=move || 0..lines.read().len() key=|number| *number children=line />
+        </pre>
+    }
+}
+
+fn stretch(Stretch { text, ink, flaw }: Stretch) -> impl IntoView {
+    let (kind, hue) = match ink {
+        Ink::Plain => ("", ""),
+        Ink::Keyword => ("keyword", ""),
+        Ink::String => ("string", ""),
+        Ink::Number => ("number", ""),
+        Ink::Parameter => ("parameter", ""),
+        Ink::Comment => ("comment", ""),
+        Ink::Entity(hue) => ("entity", hue_class(Some(hue))),
+        Ink::Hole(None) => ("hole", "hue-3"),
+        Ink::Hole(hue) => ("hole", hue_class(hue)),
+    };
+    let flaw = match flaw {
+        Some(Severity::Error) => "flaw-bad",
+        Some(Severity::Warning) => "flaw-warn",
+        None => "",
+    };
+    view! { <span class=format!("{kind} {hue} {flaw}")>{text}</span> }
+}

@@ -1,0 +1,47 @@
+//! Line icons, and buttons that show only one.
+
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Add,
+    Close,
+    Delete,
+    Options,
+    Redo,
+    Theme,
+    Undo,
+}
+
+impl Icon {
+    pub fn view(self) -> impl IntoView {
+        let path = match self {
+            Self::Add => "M12 5v14M5 12h14",
+            Self::Close => "M6 6l12 12M18 6L6 18",
+            Self::Delete => "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
+            Self::Options => {
+                "M4 8h9M19 8h1M4 16h1M11 16h9M16 5a3 3 0 100 6 3 3 0 000-6M8 13a3 3 0 100 6 3 3 0 000-6"
+            }
+            Self::Redo => "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 000 11h3",
+            Self::Theme => "M12 3a9 9 0 100 18 9 9 0 000-18v18M12 8h8M12 12h9M12 16h8",
+            Self::Undo => "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
+        };
+        view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=path /></svg> }
+    }
+}
+
+#[component]
+pub fn IconButton(
+    icon: Icon,
+    #[prop(into)] label: Signal<String>,
+    #[prop(into)] on_press: Callback<()>,
+    #[prop(optional, into)] disabled: Signal<bool>,
+    #[prop(optional, into)] hidden: Signal<bool>,
+) -> impl IntoView {
+    view! {
+        <button class="button quiet small square" aria-label=label title=label disabled=disabled hidden=hidden
+            on:click=move |_| on_press.run(())>
+            {icon.view()}
+        </button>
+    }
+}

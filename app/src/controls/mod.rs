@@ -1,0 +1,18 @@
+//! The inputs and small displays that the views are made of.
+
+mod caret;
+mod code;
+mod code_input;
+mod icon;
+mod line_input;
+mod menu;
+mod problems;
+mod select;
+
+pub use code::Code;
+pub use code_input::CodeInput;
+pub use icon::{Icon, IconButton};
+pub use line_input::LineInput;
+pub use menu::{Menu, MenuItem};
+pub use problems::{Problems, sentence, severity_class};
+pub use select::{Choice, Select, choices};
