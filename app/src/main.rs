@@ -4,8 +4,13 @@ pub mod address;
 pub mod centre;
 pub mod connection;
 pub mod controls;
+pub mod counted;
+pub mod diagram;
 pub mod focus;
 pub mod inspector;
+pub mod items;
+pub mod keys_chart;
+pub mod query;
 pub mod workspace;
 
 use leptos::prelude::*;

@@ -131,6 +131,13 @@ impl Arrow {
         let mut points = self.points.iter().map(|(x, y)| format!("{x} {y}"));
         format!("M {} C {}", points.next().unwrap_or_default(), points.join(" "))
     }
+
+    /// The same for its head, which lies level.
+    pub fn head(&self) -> String {
+        let [.., (behind, _), (x, y)] = self.points[..] else { return String::new() };
+        let back = x + (behind - x).signum() * 7;
+        format!("M {back} {} L {x} {y} L {back} {}", y - 4, y + 4)
+    }
 }
 
 fn shortened(name: &str) -> String {

@@ -1,6 +1,0 @@
-//! The middle column.
-
-use leptos::prelude::*;
-
-#[component]
-pub fn Centre() -> impl IntoView {}

@@ -1,0 +1,79 @@
+//! The middle of the Design view: items, keys, the diagram and ad hoc queries.
+
+mod items_card;
+mod record_menus;
+mod stage;
+mod toolbar;
+
+use keywright_engine::design::{Id, Kind};
+use leptos::prelude::*;
+
+use self::{
+    items_card::ItemsCard,
+    stage::{Stage, Tab},
+    toolbar::Toolbar,
+};
+use crate::{
+    diagram::EntityDiagram, keys_chart::KeysChart, query::QueryForm, workspace::Workspace,
+};
+
+#[component]
+pub fn Centre() -> impl IntoView {
+    let workspace = Workspace::current();
+    let stage = Stage::new(workspace);
+    let tab = stage.tab;
+    let has_table = Memo::new(move |_| workspace.shown.get().is_some());
+    let has_entity = Memo::new(move |_| !stage.entities.read().is_empty());
+    let shows_items = Memo::new(move |_| matches!(tab.get(), Tab::Items | Tab::Query));
+    let no_entity = || {
+        notice(
+            "No entities yet",
+            "An entity is a kind of thing that the table stores. Add one under Entities, on the left.",
+        )
+    };
+    let no_table = move || {
+        let has_faulty =
+            workspace.sample.read().design().children(Id::ROOT, Kind::Table).next().is_some();
+        match has_faulty {
+            true => notice(
+                "DynamoDB would refuse this table",
+                "Select it on the left to see why. Its records are kept meanwhile.",
+            ),
+            false => notice(
+                "No table yet",
+                "A design starts with a table and its keys. Add one under Tables, on the left.",
+            ),
+        }
+    };
+
+    view! {
+        <Show when=move || has_table.get() fallback=no_table>
+            <Toolbar stage />
+            <Show when=move || tab.get() == Tab::Query>
+                <QueryForm query=stage.query />
+            </Show>
+            <Show when=move || shows_items.get()>
+                <ItemsCard stage />
+            </Show>
+            {move || match (tab.get(), has_entity.get()) {
+                (Tab::Items, true) => view! { <KeysChart table=stage.table docked=true /> }.into_any(),
+                (Tab::Keys, true) => view! { <KeysChart table=stage.table docked=false /> }.into_any(),
+                (Tab::Diagram, _) if !workspace.schema.read().entities.is_empty() => view! { <EntityDiagram /> }.into_any(),
+                (Tab::Keys | Tab::Diagram, _) => no_entity(),
+                (Tab::Items | Tab::Query, _) => ().into_any(),
+            }}
+        </Show>
+    }
+    .into_any()
+}
+
+/// Says why there is nothing to see, and what to do about it.
+fn notice(title: impl Into<String>, advice: impl Into<String>) -> AnyView {
+    view! {
+        <div class="centre-notice">
+            <h2>{title.into()}</h2>
+            <p>{advice.into()}</p>
+        </div>
+    }
+    .into_any()
+}

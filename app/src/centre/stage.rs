@@ -1,0 +1,142 @@
+//! What the centre shows, and how it follows the selection.
+
+use std::sync::Arc;
+
+use keywright_engine::{
+    design::{Entity, Id, Kind, Table},
+    workbench::grid::{Grid, Listing, Marks},
+};
+use leptos::prelude::*;
+
+use crate::{query::Query, workspace::Workspace};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Items,
+    Keys,
+    Diagram,
+    Query,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub tab: RwSignal<Tab>,
+    /// The table that is shown, or whose index is.
+    pub table: Memo<Option<Arc<Table>>>,
+    /// Those of that table.
+    pub entities: Memo<Vec<Arc<Entity>>>,
+    /// Show only this entity's items.
+    pub entity: RwSignal<Option<Id>>,
+    pub only_marked: RwSignal<bool>,
+    /// The selected row. It is apart from the workspace's selection, so that a pattern can stay
+    /// selected while its rows are edited.
+    pub row: RwSignal<Option<Id>>,
+    pub query: Query,
+    /// `None` when there is no request to mark rows.
+    pub marks: Memo<Option<Marks>>,
+    pub grid: Memo<Grid>,
+}
+
+impl Stage {
+    pub fn new(workspace: Workspace) -> Self {
+        let Workspace { sample, schema, shown, run, .. } = workspace;
+        let (tab, entity, only_marked) =
+            (RwSignal::new(Tab::Items), RwSignal::new(None), RwSignal::new(false));
+        let table = Memo::new(move |_| {
+            let schema = schema.read();
+            let id = schema.access(shown.get()?)?.table.id;
+            schema.tables.iter().find(|table| table.id == id).cloned()
+        });
+        let entities = Memo::new(move |_| {
+            let table = table.read().as_ref().map(|table| table.id).unwrap_or(Id::ROOT);
+            schema.read().entities_of(table).cloned().collect::<Vec<_>>()
+        });
+        let listing = recomputed(move |older: Option<&Listing>| {
+            let older = older.cloned().unwrap_or_default();
+            shown
+                .get()
+                .map(|access| older.update(&sample.read(), access, entity.get()))
+                .unwrap_or_default()
+        });
+        let query = Query::new(workspace, listing);
+        let marks = recomputed(move |_| match tab.get() {
+            Tab::Query => {
+                let answer = query.answer.read();
+                Some(Marks::of(&sample.read(), shown.get(), answer.as_ref()?.as_ref().ok()?))
+            }
+            _ => {
+                run.read().as_ref().map(|run| Marks::of(&sample.read(), run.access, &run.response))
+            }
+        });
+        let grid = recomputed(move |_| match &*marks.read() {
+            Some(marks) => Grid::new(&listing.read(), marks, only_marked.get()),
+            None => Grid::new(&listing.read(), &Marks::default(), false),
+        });
+        let row = RwSignal::new(None);
+        let stage = Self { tab, table, entities, entity, only_marked, row, query, marks, grid };
+        stage.follow(workspace);
+        stage
+    }
+
+    /// The entity whose items alone are shown, or else all of the table's.
+    pub fn chosen_entities(self) -> Vec<Arc<Entity>> {
+        let chosen = self.entity.get();
+        self.entities
+            .read()
+            .iter()
+            .filter(|it| chosen.is_none_or(|id| id == it.id))
+            .cloned()
+            .collect()
+    }
+
+    /// Selects a row, and changes as little of the view as it takes to show it.
+    pub fn reveal(self, workspace: Workspace, id: Id) {
+        let Some(table) = workspace.sample.read_untracked().row(id).map(|row| row.table.id) else {
+            return;
+        };
+        self.row.set(Some(id));
+        if self.tab.get_untracked() != Tab::Query {
+            self.tab.set(Tab::Items);
+        }
+        if self.grid.with_untracked(|grid| grid.line_of(id).is_none()) {
+            self.only_marked.set(false);
+        }
+        if self.grid.with_untracked(|grid| grid.line_of(id).is_none()) {
+            self.entity.set(None);
+            workspace.show(table);
+        }
+    }
+
+    fn follow(self, workspace: Workspace) {
+        let accessed = Memo::new(move |_| workspace.run.read().as_ref()?.access);
+        Effect::new(move || {
+            let selection = workspace.selection.get();
+            let kind = selection
+                .and_then(|id| Some(workspace.sample.read_untracked().design().part(id)?.kind));
+            match (selection, kind) {
+                (_, Some(Kind::Pattern)) => {
+                    self.tab.set(Tab::Items);
+                    self.entity.set(None);
+                    self.row.set(None);
+                    accessed.get().into_iter().for_each(|access| workspace.show(access));
+                }
+                (Some(id), Some(Kind::Record | Kind::Item)) => self.reveal(workspace, id),
+                _ => {}
+            }
+        });
+        // The chosen entity may be deleted, or belong to a table that is no longer shown.
+        Effect::new(move || {
+            let is_gone = |id| !self.entities.read().iter().any(|entity| entity.id == id);
+            if self.entity.get().is_some_and(is_gone) {
+                self.entity.set(None);
+            }
+        });
+    }
+}
+
+/// A memo of something too large to compare.
+fn recomputed<T: Send + Sync + 'static>(
+    compute: impl Fn(Option<&T>) -> T + Send + Sync + 'static,
+) -> Memo<T> {
+    Memo::new_with_compare(compute, |_, _| true)
+}

@@ -1,0 +1,145 @@
+//! The overloading chart: each entity's key templates in the table and in each index.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use keywright_engine::{
+    design::{Id, Table},
+    dynamo::Name,
+};
+use leptos::{html, prelude::*};
+
+use crate::{focus, inspector::KeyInput, workspace::Workspace};
+
+/// A table or an index.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Column {
+    id: Id,
+    name: Name,
+    attributes: Vec<Name>,
+}
+
+/// A `docked` chart sits under the items, and can be folded away.
+#[component]
+pub fn KeysChart(table: Memo<Option<Arc<Table>>>, docked: bool) -> impl IntoView {
+    let workspace = Workspace::current();
+    let columns = Memo::new(move |_| {
+        let table = table.read();
+        let columns = table.iter().flat_map(|table| table.accesses()).map(|access| Column {
+            id: access.id,
+            name: access.name().clone(),
+            attributes: access.key().attributes().map(|key| key.name.clone()).collect(),
+        });
+        columns.collect_vec()
+    });
+    let entities = Memo::new(move |_| {
+        let (schema, table) = (workspace.schema.read(), table.read());
+        table
+            .iter()
+            .flat_map(|table| schema.entities_of(table.id))
+            .map(|it| (it.id, it.name.clone()))
+            .collect_vec()
+    });
+    let heading = move |Column { name, attributes, .. }| {
+        view! { <th scope="col">{name.to_string()} <span class="chart-attributes">{attributes.join(" · ")}</span></th> }
+    };
+    let is_open = RwSignal::new(true);
+    let fold = view! {
+        <button class="chart-fold" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open ^= true)>
+            "Keys"
+        </button>
+    };
+
+    view! {
+        <section class="card chart" class:is-docked=docked aria-label="Key chart">
+            <table>
+                <thead>
+                    <tr>
+                        <th scope="col">{if docked { fold.into_any() } else { "Entity".into_any() }}</th>
+                        {move || columns.get().into_iter().map(heading).collect_view()}
+                    </tr>
+                </thead>
+                <tbody hidden=move || !is_open.get()>
+                    <For each=move || entities.get() key=Clone::clone let((entity, name))>
+                        <ChartRow entity name columns />
+                    </For>
+                </tbody>
+            </table>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn ChartRow(entity: Id, name: Name, columns: Memo<Vec<Column>>) -> impl IntoView {
+    let workspace = Workspace::current();
+    let label = name.to_string();
+    view! {
+        <tr class=move || workspace.entity_class(entity)>
+            <th scope="row">
+                <button
+                    class="chart-entity"
+                    aria-pressed=move || (workspace.selection.get() == Some(entity)).to_string()
+                    on:click=move |_| workspace.select(Some(entity))
+                >
+                    <span class="dot"></span>
+                    {label}
+                </button>
+            </th>
+            <For each=move || columns.get() key=Clone::clone let(column)>
+                <ChartCell entity name=name.clone() column />
+            </For>
+        </tr>
+    }
+    .into_any()
+}
+
+#[component]
+fn ChartCell(entity: Id, name: Name, column: Column) -> impl IntoView {
+    let workspace = Workspace::current();
+    let Column { id, name: index, attributes } = column;
+    let is_started = Memo::new(move |_| {
+        let schema = workspace.schema.read();
+        let Some((entity, access)) = schema.entity_by_id(entity).zip(schema.access(id)) else {
+            return false;
+        };
+        let mut own_keys =
+            access.key().attributes().filter(|key| !entity.table.primary().has_key(&key.name));
+        access.index.is_none()
+            || entity.enters(access)
+            || own_keys.any(|key| entity.key(&key.name).is_some())
+    });
+    // Emptying the last template must not take the input away from under the caret.
+    let is_in_use = RwSignal::new(false);
+    let cell = NodeRef::<html::Td>::new();
+    let start = move |_| {
+        is_in_use.set(true);
+        focus::soon(move || {
+            cell.try_get_untracked()??.query_selector("textarea:placeholder-shown").ok()?
+        });
+    };
+    let label = format!("Add {name} to {index}");
+    let offer = move || {
+        view! {
+            <button class="chart-absent" aria-label=label.clone() disabled=workspace.read_only() on:click=start>
+                "not in this index" <span>"+ Add keys"</span>
+            </button>
+        }
+    };
+    let inputs = move || {
+        attributes
+            .iter()
+            .cloned()
+            .map(|attribute| view! { <KeyInput entity attribute /> })
+            .collect_view()
+    };
+
+    view! {
+        <td node_ref=cell>
+            <Show when=move || is_started.get() || is_in_use.get() fallback=offer>
+                <div on:focusin=move |_| is_in_use.set(true)>{inputs()}</div>
+            </Show>
+        </td>
+    }
+    .into_any()
+}
