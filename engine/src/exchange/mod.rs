@@ -1,4 +1,22 @@
 //! Other tools' formats: one file or folder for each.
+//!
+//! A reader turns its format into a `source::Source`, and `infer` makes a design of that.
 
 pub mod create_table;
+mod import;
+mod infer;
 pub mod items;
+mod json;
+mod lenient;
+mod merge;
+mod note;
+mod source;
+mod split;
+mod starters;
+mod words;
+mod workbench;
+
+pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, import};
+pub use merge::{MergeError, merge};
+pub use note::{Note, NoteKind};
+pub use split::{Split, possible_splits, split_field};

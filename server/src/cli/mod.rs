@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod export;
+mod import;
 mod input;
 mod output;
 mod report;
@@ -40,6 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Import(import::Import),
     Check(check::Check),
     Run(run::Run),
     Export(export::Export),
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let ended = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
+        Command::Import(import) => import.run(),
         Command::Check(check) => check.run(),
         Command::Run(run) => run.run(),
         Command::Export(export) => export.run(),

@@ -1,0 +1,120 @@
+//! Cutting a key into tokens, and telling its labels from its values.
+
+use super::lexicon::marks_main_item;
+
+const DELIMITERS: [char; 3] = ['#', '|', ':'];
+/// Past this many tokens, the rest of a key is one value.
+pub const MAX_TOKENS: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Fixed text, such as `ORDER` in `ORDER#17`.
+    Label,
+    Value,
+    Time,
+}
+
+/// The text up to the first delimiter, and the rest. The colons of times and URLs do not count.
+pub fn split_token(text: &str) -> (&str, &str) {
+    let is_delimiter = |at: &usize| {
+        let (before, after) = (&text[..*at], &text[*at + 1..]);
+        !text[*at..].starts_with(':') || !(after.starts_with("//") || is_in_clock(before, after))
+    };
+    let end = text.match_indices(DELIMITERS).map(|(at, _)| at).find(is_delimiter);
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+/// Whether a colon between these texts is part of a time of day or of its offset.
+fn is_in_clock(before: &str, after: &str) -> bool {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let lead = before.trim_end_matches(|character| is_digit(character) || character == ':');
+    let hour = before[lead.len()..].split(':').next().unwrap_or_default();
+    let starts_clock = lead.is_empty()
+        || lead.strip_suffix(['T', ' ']).is_some_and(|date| date.ends_with(is_digit))
+        || lead.ends_with(['+', '-']) && lead.contains(':');
+    starts_clock
+        && hour.len() == 2
+        && after.chars().take_while(|character| is_digit(*character)).count() == 2
+}
+
+/// The delimiters that the text starts with, and the rest.
+pub fn split_delimiter(text: &str) -> (&str, &str) {
+    text.split_at(text.len() - text.trim_start_matches(DELIMITERS).len())
+}
+
+/// The tokens of a key, each with its offset.
+pub fn tokens(key: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = key;
+    let all = std::iter::from_fn(move || {
+        let (_, start) = split_delimiter(rest);
+        let token;
+        (token, rest) = split_token(start);
+        // The colon of `://` can begin a token but never ends one.
+        (!token.is_empty()).then_some((key.len() - start.len(), token))
+    });
+    all.take(MAX_TOKENS)
+}
+
+/// Whether the text starts with a date.
+pub fn is_time(text: &str) -> bool {
+    let fits =
+        |(byte, form): (u8, u8)| if form == b'0' { byte.is_ascii_digit() } else { byte == form };
+    text.len() >= 10 && text.bytes().zip(*b"0000-00-00").all(fits)
+}
+
+/// The word that starts an id such as `player001`, or `ORDER-` with its separator in `ORDER-17`.
+pub fn stem(id: &str) -> Option<&str> {
+    let letters = id.find(|it: char| !it.is_ascii_alphabetic()).filter(|letters| *letters > 0)?;
+    let (word, rest) = id.split_at(letters);
+    let Some(after) = rest.strip_prefix(['-', '_', '/']) else {
+        return rest.bytes().all(|byte| byte.is_ascii_digit()).then_some(word);
+    };
+    let is_hex = word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let has_digit = after.split(['-', '_', '/']).next()?.contains(|it: char| it.is_ascii_digit());
+    let changes_case = Case::of(word) == Case::Upper && after.contains(char::is_lowercase);
+    (!is_hex && (has_digit || changes_case)).then(|| &id[..=letters])
+}
+
+/// The role of each token. `is_stored` says whether the item has that text as an attribute.
+pub fn roles(tokens: &[&str], is_stored: impl Fn(&str) -> bool) -> Vec<Role> {
+    let mut roles: Vec<Role> = Vec::with_capacity(tokens.len());
+    for (at, token) in tokens.iter().map(|token| token.trim()).enumerate() {
+        let first_label =
+            roles.iter().position(|role| *role == Role::Label).map(|first| tokens[first].trim());
+        let follows_label = roles.last() == Some(&Role::Label);
+        // In `child#session#17` the second word leads a value, and in `org#acme#user#17` it is one.
+        let leads_value = tokens.get(at + 1).is_some_and(|next| !is_word(next.trim()));
+        roles.push(match first_label {
+            _ if is_time(token) => Role::Time,
+            _ if !is_word(token) || is_stored(token) => Role::Value,
+            _ if marks_main_item(token) => Role::Label,
+            Some(label) if Case::of(label) != Case::of(token) => Role::Value,
+            _ if follows_label && !leads_value => Role::Value,
+            _ => Role::Label,
+        });
+    }
+    roles
+}
+
+pub fn is_word(token: &str) -> bool {
+    token.len() <= 40
+        && token.contains(|it: char| it.is_ascii_alphabetic())
+        && token.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-\"'$".contains(&byte))
+}
+
+#[derive(PartialEq)]
+enum Case {
+    Upper,
+    Lower,
+    Title,
+}
+
+impl Case {
+    fn of(word: &str) -> Self {
+        match word.chars().find(char::is_ascii_alphabetic) {
+            Some('a'..='z') => Self::Lower,
+            _ if word.contains(char::is_lowercase) => Self::Title,
+            _ => Self::Upper,
+        }
+    }
+}
