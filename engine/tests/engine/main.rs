@@ -5,6 +5,7 @@
 mod document;
 mod dynamo;
 mod file;
+mod plan;
 mod rename;
 mod sync;
 mod views;
