@@ -127,6 +127,16 @@ impl Test {
 }
 
 impl Operand {
+    /// The operand as a request spells it.
+    pub fn to_expr(&self) -> Expr {
+        match self {
+            Self::Constant(Value::S(text)) => Expr::literal(Template::literal(text).to_string()),
+            Self::Constant(value) => Expr::literal(value.clone()),
+            Self::Parameter(name) => Expr::new(syntax::ExprKind::Parameter(name.clone())),
+            Self::Text(template) => Expr::literal(template.to_string()),
+        }
+    }
+
     pub fn parameters(&self) -> Vec<&Name> {
         match self {
             Self::Constant(_) => vec![],

@@ -23,4 +23,4 @@ pub use relations::Relations;
 pub use slot::{Piece, Slot};
 pub use symbolic::{Shape, Symbolic};
 pub use term::{Grain, Scope, Term, Variable, View, lowered};
-pub use witness::{Witness, witnesses};
+pub use witness::{Equation, Witness, solve};

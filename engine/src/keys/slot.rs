@@ -156,7 +156,7 @@ impl Piece {
     }
 
     /// Whether two pieces always have the same text.
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Char(left), Self::Char(right)) => left == right,
             (Self::Slot(left), Self::Slot(right)) => {

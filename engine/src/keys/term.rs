@@ -8,7 +8,7 @@ use crate::design::{Function, Hole, Segment, Template};
 use crate::dynamo::{Name, Value};
 
 /// Whose value a variable is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
     Record,
     /// A second record: a rival for a key, the next in an order, or the first after an update.

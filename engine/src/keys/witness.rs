@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::language::shared_edges;
 use super::slot::language_of;
-use super::{Language, Piece, Scope, Slot, Term};
+use super::{Language, Piece, Scope, Slot, Term, Variable};
+use crate::design::Hole;
 use crate::dynamo::{Name, Value};
 
 const MAX_PAIRS: usize = 20_000;
@@ -24,9 +25,51 @@ struct Node {
     leaves_by: Option<(char, usize)>,
 }
 
-/// Ways for `key` to equal `other`, or to begin with it if `open`: the shortest for each two pieces
-/// that can overlap.
-pub fn witnesses(key: &[Piece], other: &[Piece], open: bool) -> Vec<Witness> {
+/// That `key` equals `other` or, if `open`, begins with it.
+#[derive(Clone, Debug)]
+pub struct Equation {
+    pub key: Vec<Piece>,
+    pub other: Vec<Piece>,
+    pub open: bool,
+}
+
+/// Ways to meet all the equations with the values of `pinned`. What one equation settles is pinned for
+/// the next, so both orders are tried.
+pub fn solve(equations: &[Equation], pinned: Witness) -> Vec<Witness> {
+    let extend = |found: Vec<Witness>, equation: &Equation| {
+        let extended = found.iter().flat_map(|known| {
+            let more = witnesses(
+                &filled(&equation.key, known),
+                &filled(&equation.other, known),
+                equation.open,
+            );
+            more.into_iter().map(move |more| [&known[..], &more].concat())
+        });
+        extended.take(MAX_WITNESSES).collect_vec()
+    };
+    let backwards = equations.iter().rev().fold(vec![pinned.clone()], extend);
+    equations.iter().fold(vec![pinned], extend).into_iter().interleave(backwards).unique().collect()
+}
+
+/// The row with the text of the known values in place of their slots.
+fn filled(row: &[Piece], known: &Witness) -> Vec<Piece> {
+    let text = |piece: &Piece| {
+        let (variable, hole) = source(piece)?;
+        let (.., value) = known
+            .iter()
+            .find(|(scope, name, _)| *scope == variable.scope && *name == variable.name)?;
+        variable.field_type.text_of(hole.function, value)
+    };
+    row.iter()
+        .flat_map(|piece| {
+            text(piece)
+                .map_or_else(|| vec![piece.clone()], |text| text.chars().map(Piece::Char).collect())
+        })
+        .collect()
+}
+
+/// The shortest way to meet one equation, for each two pieces that can overlap.
+fn witnesses(key: &[Piece], other: &[Piece], open: bool) -> Vec<Witness> {
     let anything = Piece::from(Slot { language: Language::anything().into(), content: None });
     let other = [other, &[anything][..usize::from(open)]].concat();
     let (left, right) = (language_of(key), language_of(&other));
@@ -50,7 +93,7 @@ pub fn witnesses(key: &[Piece], other: &[Piece], open: bool) -> Vec<Witness> {
             .filter_map(|(piece, text)| value_for(piece, &text))
             .collect::<Witness>()
     });
-    found.dedup().take(MAX_WITNESSES).collect()
+    found.unique().take(MAX_WITNESSES).collect()
 }
 
 fn product(left: &Language, right: &Language) -> Vec<Node> {
@@ -107,11 +150,17 @@ fn plainest(low: char, high: char) -> (usize, char) {
 }
 
 fn value_for(piece: &Piece, text: &str) -> Option<(Scope, Name, Value)> {
+    let (variable, hole) = source(piece)?;
+    Some((
+        variable.scope,
+        variable.name.clone(),
+        variable.field_type.unrender(hole.function, text)?,
+    ))
+}
+
+fn source(piece: &Piece) -> Option<(&Variable, &Hole)> {
     let Piece::Slot(slot) = piece else { return None };
     let content = slot.content.as_ref()?;
-    let (Term::Variable(variable, _), Some((hole, field_type))) = (&content.term, &content.source)
-    else {
-        return None;
-    };
-    Some((variable.scope, variable.name.clone(), field_type.unrender(hole.function, text)?))
+    let Term::Variable(variable, _) = &content.term else { return None };
+    Some((variable, &content.source.as_ref()?.0))
 }

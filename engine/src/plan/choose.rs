@@ -183,6 +183,8 @@ impl Attempt<'_> {
                 .keys
                 .iter()
                 .flatten()
+                // No item has an empty key, so an equality with one finds nothing either way.
+                .filter(|test| !super::read::is_equality(test))
                 .flat_map(exprs::test_parts)
                 .any(|it| record.sent(it).is_some_and(|it| it.may_be_empty()))
             {

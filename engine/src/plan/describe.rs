@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Loop, LoopValues, Method, Plan, Read, Step, filter, invented_arguments};
+use super::{Loop, LoopValues, Method, Plan, Read, Step, invented_arguments};
 use crate::design::{Assigned, Entity, Function, Id, Intent, Operand, Template};
 use crate::dynamo::syntax::{Action, Expr, ExprKind, Ident, Path, Source, Statement, Verb};
 use crate::dynamo::{Name, Request, partiql};
@@ -140,7 +140,7 @@ fn statement(step: &Step, intent: &Intent) -> Option<Statement> {
         .filter(|it| entity.key(&it.field).is_none() && entity.origin(&it.field).is_some());
     let field_actions = fields.map(|assignment| match &assignment.value {
         Assigned::Operand(operand) => {
-            Action::Set(Path::new(assignment.field.clone()), filter::operand_expr(operand))
+            Action::Set(Path::new(assignment.field.clone()), operand.to_expr())
         }
         Assigned::Removed => Action::Remove(Path::new(assignment.field.clone())),
         Assigned::Computed(action) => action.clone(),

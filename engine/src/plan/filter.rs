@@ -9,7 +9,7 @@ use crate::design::{
     Access, Condition, Entity, Function, Hole, Operand, Origin, Target, Template, Test,
 };
 use crate::dynamo::syntax::{Comparator, Expr, ExprKind};
-use crate::dynamo::{KeyAttribute, KeyType, Name, Value};
+use crate::dynamo::{KeyAttribute, KeyType, Name};
 
 /// A DynamoDB condition that holds for exactly the items whose records meet `condition`, if there is one.
 pub(super) fn exact(keyer: Keyer<'_>, access: Access<'_>, condition: &Condition) -> Option<Expr> {
@@ -105,7 +105,7 @@ fn plain_test(keyer: Keyer<'_>, subject: &Hole, test: &Test) -> Option<Expr> {
         {
             keyer.fill(subject, subject, operand).map(|text| Expr::literal(text.to_string()))
         }
-        _ => Some(operand_expr(operand)),
+        _ => Some(operand.to_expr()),
     };
     Some(match test {
         // DynamoDB's `<>` also holds where the attribute is absent.
@@ -125,7 +125,7 @@ fn plain_test(keyer: Keyer<'_>, subject: &Hole, test: &Test) -> Option<Expr> {
             attribute().into(),
             operands.iter().map(value).collect::<Option<_>>()?,
         )),
-        Test::BeginsWith(prefix) => Expr::call("begins_with", [attribute(), operand_expr(prefix)]),
+        Test::BeginsWith(prefix) => Expr::call("begins_with", [attribute(), prefix.to_expr()]),
         Test::Missing => missing(&subject.name),
     })
 }
@@ -142,14 +142,4 @@ fn period_test(keyer: Keyer<'_>, subject: &Hole, test: &Test) -> Option<Expr> {
             .and_then(|(comparator, text)| KeyText { attribute, text }.compared(comparator))
     });
     Expr::all(ends.collect::<Option<Vec<_>>>()?)
-}
-
-/// The operand as a request spells it.
-pub(super) fn operand_expr(operand: &Operand) -> Expr {
-    match operand {
-        Operand::Constant(Value::S(text)) => Expr::literal(Template::literal(text).to_string()),
-        Operand::Constant(value) => Expr::literal(value.clone()),
-        Operand::Parameter(name) => Expr::new(ExprKind::Parameter(name.clone())),
-        Operand::Text(template) => Expr::literal(template.to_string()),
-    }
 }

@@ -129,7 +129,7 @@ impl Read {
     }
 }
 
-fn is_equality(test: &Expr) -> bool {
+pub(super) fn is_equality(test: &Expr) -> bool {
     matches!(test.kind, ExprKind::Compare(Comparator::Eq, ..))
 }
 

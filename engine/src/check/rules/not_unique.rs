@@ -1,0 +1,313 @@
+//! `not-unique`
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{quoted, unproved};
+use crate::check::finding::Check;
+use crate::check::fix::Proposal;
+use crate::check::search::{Pool, database_of, fitted};
+use crate::check::{Context, Counterexample, Finding, Role, Rule, rewrite};
+use crate::design::{
+    Arguments, Assigned, Entity, Function, Intent, Operand, Pattern, Place, Record, Severity,
+    Template,
+};
+use crate::dynamo::syntax::{Comparator, Verb};
+use crate::dynamo::{Name, Put, Request};
+use crate::keys::{Bounds, Formula};
+
+const MAX_TRIES: usize = 200;
+
+pub static RULE: Rule = Rule {
+    name: "not-unique",
+    severity: Severity::Error,
+    summary: "Two records that agree on a `unique` list can both be written.",
+    explanation: "A condition sees only the item with the same whole primary key. With the sort key `{seenAt}`, \
+        `attribute_not_exists(PK)` lets the same object in again a second later. An index enforces nothing.",
+    remedy: "Make the primary key depend on the unique fields alone. Or, in every transaction that sets them, also \
+        insert a guard entity that is keyed by them.",
+    check: Check::Entity(check),
+    propose,
+};
+
+fn check(context: &Context<'_>, entity: &Arc<Entity>) -> Vec<Finding> {
+    let findings = entity
+        .unique
+        .iter()
+        .enumerate()
+        .filter(|(_, list)| !decide_the_key(context, entity, list))
+        .filter_map(|(at, list)| {
+            let sets = |intent: &&Intent| {
+                intent.targets.iter().any(|it| it.entity.id == entity.id)
+                    && list.iter().any(|field| is_set(intent, field))
+            };
+            let writers = context.patterns_on(entity.id).iter().flat_map(|pattern| {
+                pattern.intents.iter().filter(sets).map(move |intent| (*pattern, intent))
+            });
+            let writers = writers.filter(|(pattern, _)| pattern.complete).collect_vec();
+            let guards = writers
+                .iter()
+                .map(|(pattern, intent)| guard(context, pattern, intent, entity, list))
+                .collect_vec();
+            let is_guarded = guards
+                .iter()
+                .all_equal_value()
+                .ok()
+                .and_then(Option::as_ref)
+                .is_some_and(|guard| is_kept(context, guard, entity, list));
+            if is_guarded && writers.iter().all(|(pattern, _)| pattern.requests.is_empty()) {
+                return None;
+            }
+            let refuted = match writers.is_empty() {
+                true => by_plain_puts(context, entity, list),
+                false => writers.iter().find_map(|(pattern, intent)| {
+                    by_pattern(context, pattern, intent, entity, list)
+                }),
+            };
+            let doubt = || {
+                unproved::of_entity(
+                    entity,
+                    format!(
+                        "it could not be shown that no two `{}` records share {}",
+                        entity.name,
+                        quoted(list)
+                    ),
+                )
+            };
+            Some(
+                refuted
+                    .or_else(|| (!is_guarded).then(doubt))?
+                    .at(Place::of(entity.id).property("unique").index(at))
+                    .naming(list.iter().cloned()),
+            )
+        });
+    findings.collect()
+}
+
+/// Whether records that agree on `fields` have one primary key.
+fn decide_the_key(context: &Context<'_>, entity: &Entity, fields: &[Name]) -> bool {
+    let one = context.prover().symbolic(entity, &[]);
+    let same_key = Bounds::all(
+        entity
+            .table
+            .definition
+            .key
+            .attributes()
+            .map(|key| one.stands_to(Comparator::Eq, &one.other(), &key.name)),
+    );
+    Formula::all(fields.iter().map(|field| one.agrees_with(&one.other(), field)))
+        .implies(&same_key.sufficient)
+}
+
+fn is_set(intent: &Intent, field: &Name) -> bool {
+    intent
+        .assignments
+        .iter()
+        .any(|assignment| assignment.field == *field && assignment.value != Assigned::Removed)
+}
+
+fn operand<'a>(intent: &'a Intent, field: &Name) -> Option<&'a Operand> {
+    let given = || {
+        intent
+            .targets
+            .iter()
+            .flat_map(|it| &it.conditions)
+            .filter_map(|it| it.as_equality())
+            .find(|(it, _)| it.name == *field && it.function == Function::Plain)
+    };
+    match intent
+        .assignments
+        .iter()
+        .find(|assignment| assignment.field == *field)
+        .map(|assignment| &assignment.value)
+    {
+        Some(Assigned::Operand(operand)) => Some(operand),
+        Some(_) => None,
+        None => given().map(|(_, operand)| operand),
+    }
+}
+
+/// A guard entity, and for each field of its key the unique field or the constant that it takes.
+type Guard = (Arc<Entity>, Vec<(Name, Result<Name, Operand>)>);
+
+/// An insert beside `writer` whose primary key follows from the unique values.
+fn guard(
+    context: &Context<'_>,
+    pattern: &Pattern,
+    writer: &Intent,
+    entity: &Entity,
+    unique: &[Name],
+) -> Option<Guard> {
+    pattern.intents.iter().filter(|intent| intent.verb == Verb::Insert).find_map(|insert| {
+        let guard = &insert.targets.first().filter(|target| target.entity.id != entity.id)?.entity;
+        let source = |name: &Name| {
+            let (own, own_type) = (operand(insert, name)?, &guard.field(name)?.field_type);
+            let follows = |field: &&Name| {
+                let (theirs, ignores_case) = (operand(writer, field), entity.field(field).is_some_and(|it| it.field_type.ignores_case()));
+                let is_lowered = matches!((own, theirs), (Operand::Text(text), Some(Operand::Parameter(parameter)))
+                    if text.only_hole().is_some_and(|hole| hole.name == *parameter && hole.function == Function::Lower));
+                is_lowered || theirs == Some(own) && (!ignores_case || own_type.ignores_case())
+            };
+            let constant = || matches!(own, Operand::Constant(_)).then(|| Err(own.clone()));
+            Some((name.clone(), unique.iter().find(follows).cloned().map(Ok).or_else(constant)?))
+        };
+        let fields = guard.primary_key_fields();
+        let sources = fields.iter().map(source).collect::<Option<_>>()?;
+        decide_the_key(context, guard, &fields).then(|| (guard.clone(), sources))
+    })
+}
+
+/// Whether guards are deleted only together with the values that they guard.
+fn is_kept(context: &Context<'_>, (guard, _): &Guard, entity: &Entity, unique: &[Name]) -> bool {
+    let is_on = |intent: &Intent, entity: &Entity| {
+        intent.targets.iter().any(|target| target.entity.id == entity.id)
+    };
+    let frees = |intent: &Intent| {
+        is_on(intent, entity)
+            && (intent.verb == Verb::Delete || unique.iter().any(|field| intent.assigns(field)))
+    };
+    context.patterns_on(guard.id).iter().all(|pattern| {
+        pattern.intents.iter().any(frees)
+            || !pattern
+                .intents
+                .iter()
+                .any(|intent| intent.verb == Verb::Delete && is_on(intent, guard))
+    })
+}
+
+/// Runs the pattern, then again with other arguments, until two records share the unique values.
+fn by_pattern(
+    context: &Context<'_>,
+    pattern: &Arc<Pattern>,
+    writer: &Intent,
+    entity: &Arc<Entity>,
+    unique: &[Name],
+) -> Option<Finding> {
+    let (plan, pool) = (context.planner.plan(pattern)?, Pool::new([&**entity], []));
+    let start = fitted(context, pattern, &pool)?;
+    let own = start.records.iter().find(|record| record.entity.id == entity.id)?;
+    let written = |arguments: &Arguments| {
+        Some(Record {
+            entity: entity.clone(),
+            fields: writer.assign(entity, &own.fields, arguments).ok()?,
+        })
+    };
+    let tables = || pattern.entities().map(|entity| &entity.table);
+    if writer.verb == Verb::Update {
+        // The updated record takes values that another, which is never touched, already has.
+        let after = written(&start.arguments)?;
+        let taken = twins(&pool, &after, unique).next()?;
+        let before =
+            pool.variants(own, unique).find(|it| it.meanings(unique) != taken.meanings(unique))?;
+        let run = plan
+            .run(&database_of(tables(), &[taken.clone(), before.clone()])?, &start.arguments)
+            .ok()?;
+        let is_alone = pattern.intents.len() == 1 && run.refusal.is_none();
+        return is_alone.then(|| {
+            finding([(taken, Role::Stored), (before, Role::Wrong)], &after, run.requests, unique)
+        });
+    }
+    let first = plan
+        .run(&database_of(tables(), &[])?, &start.arguments)
+        .ok()
+        .filter(|run| run.refusal.is_none())?;
+    let one = written(&start.arguments)?;
+    twins(&pool, &one, unique).take(MAX_TRIES).find_map(|twin| {
+        let mut arguments = start.arguments.clone();
+        for (name, value) in twin.fields.iter() {
+            if let Some(Operand::Parameter(parameter)) = operand(writer, name) {
+                arguments.set(
+                    parameter.clone(),
+                    pattern.parameter(parameter)?.field_type.clone(),
+                    value.clone(),
+                );
+            }
+        }
+        let other = written(&arguments).filter(|other| *other == twin)?;
+        let second =
+            plan.run(&first.database, &arguments).ok().filter(|run| run.refusal.is_none())?;
+        Some(finding(
+            [(one.clone(), Role::Written), (other, Role::Written)],
+            &one,
+            [first.requests.clone(), second.requests].concat(),
+            unique,
+        ))
+    })
+}
+
+fn by_plain_puts(context: &Context<'_>, entity: &Arc<Entity>, unique: &[Name]) -> Option<Finding> {
+    let one = context.example(entity)?;
+    let other = twins(&Pool::new([&**entity], []), &one, unique).next()?;
+    let puts = [&one, &other].map(|record| {
+        Request::Put(Put {
+            table: entity.table.name().clone(),
+            item: record.item(),
+            ..Put::default()
+        })
+    });
+    let finding =
+        finding([(one.clone(), Role::Written), (other, Role::Written)], &one, puts.into(), unique);
+    Some(finding.hint("No pattern creates the entity, so only its key could refuse the second."))
+}
+
+/// Other records that agree with `record` on the unique values, spelt alike or not, and can be stored beside it.
+fn twins(pool: &Pool, record: &Record, unique: &[Name]) -> impl Iterator<Item = Record> {
+    let mut other = record.clone();
+    for field in record.entity.fields.iter().filter(|field| !unique.contains(&field.name)) {
+        if record.entity.identity.contains(&field.name)
+            || record.entity.primary_key_fields().contains(&field.name)
+        {
+            let changed = pool.variants(&other, std::slice::from_ref(&field.name)).next();
+            other = changed.unwrap_or(other);
+        }
+    }
+    let respelt = pool
+        .variants(&other, unique)
+        .filter(|it| it.meanings(unique) == record.meanings(unique))
+        .collect_vec();
+    std::iter::once(other)
+        .chain(respelt)
+        .filter(move |it| database_of([], &[record.clone(), it.clone()]).is_some())
+}
+
+fn finding(
+    records: [(Record, Role); 2],
+    sharing: &Record,
+    requests: Vec<Request>,
+    unique: &[Name],
+) -> Finding {
+    let entity = &sharing.entity;
+    let values = unique
+        .iter()
+        .filter_map(|field| Some(format!("`{field}` {}", sharing.fields.get(field)?)))
+        .join(" and ");
+    let message = format!(
+        "{} and {} can both be written with {values}: their primary keys differ, and no guard item refuses the second",
+        records[0].0, records[1].0
+    );
+    let shown = Counterexample::new(entity.table.id, records, requests)
+        .outcome("the second write refused", "both stored");
+    RULE.on_entity(entity, message).shown_by(shown)
+}
+
+fn propose(context: &Context<'_>, finding: &Finding) -> Vec<Proposal> {
+    let Some(entity) = context.entity(finding.subject) else { return Vec::new() };
+    let mut edits = rewrite::templates(context, entity, |key, template| {
+        let is_sort_key =
+            entity.table.definition.key.sort.iter().any(|sort| sort.name == key.attribute);
+        (is_sort_key && template.holes().all(|hole| !finding.names.contains(&hole.name)))
+            .then(|| Template::literal(&rewrite::tag(entity)))
+    });
+    edits.extend((!edits.is_empty()).then(|| {
+        crate::design::Edit::set(
+            entity.id,
+            "identity",
+            crate::design::Data::list(finding.names.iter().map(|it| &**it)),
+        )
+    }));
+    vec![rewrite::proposal(
+        format!("Key `{}` by {} alone", entity.name, quoted(&finding.names)),
+        edits,
+    )]
+}

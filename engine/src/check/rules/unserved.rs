@@ -1,0 +1,80 @@
+//! `unserved`
+
+use super::{extra_items, missing_items, new_index, wrong_order};
+use crate::check::doubt::Doubt;
+use crate::check::examine::Examined;
+use crate::check::finding::Check;
+use crate::check::search::{Fault, failing_reads};
+use crate::check::{Context, Finding, Rule};
+use crate::design::Severity;
+use crate::plan::{Cause, Gap, Method, NearMiss, Obstacle, Plan};
+
+pub static RULE: Rule = Rule {
+    name: "unserved",
+    severity: Severity::Error,
+    summary: "No key of the table or its indexes serves the intent.",
+    explanation: "A Query needs the whole partition key and reads a range of the sort key, in that key's order. A \
+        write needs the whole primary key. For anything else only a Scan is left, which reads and pays for every item \
+        in the table, and gets slower as the table grows.",
+    remedy: "Add an index that is keyed by what the intent knows. If a Scan is what you mean, write it as the `request`.",
+    check: Check::Pattern(check),
+    propose: |context, finding| {
+        let index =
+            context.pattern(finding.subject).map(|pattern| new_index::proposals(context, pattern));
+        wrong_order::propose(context, finding)
+            .into_iter()
+            .chain(index.into_iter().flatten())
+            .collect()
+    },
+};
+
+fn check(context: &Context<'_>, examined: &Examined) -> Vec<Finding> {
+    let Some(obstacle) = examined.plan.obstacle().filter(|_| examined.is_unserved()) else {
+        return Vec::new();
+    };
+    let closest = match obstacle {
+        Obstacle::NoKey(misses) => misses.first(),
+        _ => None,
+    };
+    if closest.is_some_and(|miss| matches!(miss.cause, Cause::Unprojected(_) | Cause::Inconsistent))
+    {
+        return Vec::new();
+    }
+    let sentence = obstacle.to_string();
+    let mut clause = sentence.trim_end_matches('.').to_owned();
+    if !clause.starts_with("DynamoDB") {
+        clause.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    let finding = RULE.on_pattern(examined.pattern(), clause);
+    vec![match closest.and_then(|miss| near_miss(context, &examined.plan, miss)) {
+        Some(tried) => Finding {
+            hint: Some(format!("With the closest request, {}.", tried.message)),
+            message: finding.message,
+            rule: &RULE,
+            ..tried
+        },
+        None => finding,
+    }]
+}
+
+/// How the request that came closest fails.
+fn near_miss(context: &Context<'_>, plan: &Plan, miss: &NearMiss) -> Option<Finding> {
+    let plan = Plan {
+        pattern: plan.pattern.clone(),
+        method: Method::Read((**miss.read.as_ref()?).clone()),
+    };
+    let (gap, fault, explain): (_, _, fn(&_, &_) -> _) = match &miss.cause {
+        Cause::Incomplete(entity) => {
+            (Gap::Missing(entity.clone()), Fault::Missing, missing_items::finding)
+        }
+        Cause::Mixed(entity) => (Gap::Extra(entity.clone()), Fault::Extra, extra_items::finding),
+        Cause::Unordered => (Gap::Order, Fault::Order, wrong_order::finding),
+        _ => return None,
+    };
+    explain(
+        &plan,
+        failing_reads(context, &plan, &[Doubt::Gap(gap)])
+            .iter()
+            .find(|failure| failure.fault == fault)?,
+    )
+}
