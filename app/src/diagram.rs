@@ -68,7 +68,7 @@ fn entity_box(
             on:keydown=press
         >
             <rect class="diagram-body" width=width height=height rx="8" />
-            <rect class="diagram-header" width=width height=HEADER_HEIGHT rx="8" />
+            <path class="diagram-header" d=format!("M0 {HEADER_HEIGHT} V8 Q0 0 8 0 h{} q8 0 8 8 V{HEADER_HEIGHT}", width - 16) />
             <rect class="diagram-outline" width=width height=height rx="8" />
             <text class="diagram-title" x="12" y=HEADER_HEIGHT / 2>{title.clone()}</text>
             {fields.collect_view()}

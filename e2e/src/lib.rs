@@ -5,6 +5,7 @@
 mod browser;
 mod server;
 mod tools;
+mod workspace;
 
 use std::{
     env,
@@ -14,6 +15,7 @@ use std::{
 pub use browser::{Browser, Tab};
 pub use playwright_rs::{Locator, expect};
 pub use server::Server;
+pub use workspace::{Links, create_workspace};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 

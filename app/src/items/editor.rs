@@ -41,7 +41,8 @@ pub fn CellEditor(cursor: Cursor, name: Name) -> impl IntoView {
     let width = move || format!("{}ch", text().chars().count().clamp(10, 44) + 3);
 
     let input = NodeRef::<html::Textarea>::new();
-    input.on_load(|input| {
+    input.on_load(move |input| {
+        input.set_value(&untrack(text));
         input.focus().ok();
         input.select();
     });
@@ -80,7 +81,6 @@ pub fn CellEditor(cursor: Cursor, name: Name) -> impl IntoView {
             aria-label=name.to_string()
             aria-invalid=move || problem.read().is_some().to_string()
             style:width=width
-            prop:value=untrack(text)
             on:input:target=move |event| {
                 cursor.draft.update(|draft| draft.iter_mut().for_each(|it| it.text = event.target().value()));
             }

@@ -1,0 +1,124 @@
+//! The rows for the browser.
+
+use keywright_e2e::{Browser, Result, Tab};
+
+use crate::Subject;
+
+const LOADS: usize = 5;
+const ROUNDS: usize = 40;
+const OPEN_QUERY: &str = "[aria-label=View] button:last-child";
+const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 1}`)";
+
+pub const ROWS: [Row; 7] = [
+    Row { name: "Cold load to the first items", kind: Kind::ColdLoad },
+    Row {
+        name: "Keystroke in a key template to redrawn grid",
+        kind: Kind::Frame(Step {
+            click: None,
+            action: "type('[aria-label=\"PK of E0\"]', `${round % 2 ? 'OWNER' : 'OWNE'}#{owner}`)",
+        }),
+    },
+    Row {
+        name: "Scrolling 120 pixels",
+        kind: Kind::Frame(Step {
+            click: None,
+            action: "find('.grid').scrollTop += 120; find('.grid').dispatchEvent(new Event('scroll'))",
+        }),
+    },
+    Row {
+        name: "Query of one collection, up to drawing",
+        kind: Kind::Script(Step { click: Some(OPEN_QUERY), action: ASK_FOR_COLLECTION }),
+    },
+    Row {
+        name: "Query of one collection, drawn",
+        kind: Kind::Frame(Step { click: Some(OPEN_QUERY), action: ASK_FOR_COLLECTION }),
+    },
+    Row {
+        name: "Editing one record",
+        kind: Kind::Frame(Step {
+            click: None,
+            action: "find('[data-name=total]').click(); await ticks(); type('.cell-input', `${2000 + round}`); find('.cell-input').blur()",
+        }),
+    },
+    Row {
+        name: "Switching between table and index",
+        kind: Kind::Frame(Step {
+            click: None,
+            action: "find('.centre-accesses [aria-pressed=false]').click()",
+        }),
+    },
+];
+
+pub struct Row {
+    pub name: &'static str,
+    kind: Kind,
+}
+
+enum Kind {
+    /// From navigation, with an empty cache, to the frame that has the first row.
+    ColdLoad,
+    /// The app's own work: from the action until the page's elements are up to date.
+    Script(Step),
+    /// The same, and the browser's layout and painting of that frame.
+    Frame(Step),
+}
+
+struct Step {
+    /// What to click once, beforehand.
+    click: Option<&'static str>,
+    /// JavaScript that must change what the grid or the query's answer says. It can use the names in [`TIMER`].
+    action: &'static str,
+}
+
+/// Acts at the start of a frame. The next callback runs once the app is done, and the message arrives after painting.
+const TIMER: &str = "async round => {
+    const find = selector => document.querySelector(selector);
+    const type = (selector, text) => { find(selector).focus(); find(selector).select(); document.execCommand('insertText', false, text); };
+    const ticks = async () => { for (let tick = 0; tick < 100; tick++) await null; };
+    const shown = () => find('.grid').textContent;
+    await new Promise(resolve => setTimeout(resolve, 50));
+    const before = shown(), channel = new MessageChannel();
+    let start, script;
+    requestAnimationFrame(async () => { start = performance.now(); ACTION; });
+    requestAnimationFrame(() => { script = performance.now() - start; channel.port2.postMessage(0); });
+    await new Promise(resolve => channel.port1.onmessage = resolve);
+    const frame = performance.now() - start;
+    if (shown() === before) throw new Error(`round ${round} changed nothing`);
+    return [script, frame];
+}";
+
+const FIRST_ROW: &str = "async () => {
+    while (!document.querySelector('.grid-line')) await new Promise(requestAnimationFrame);
+    return performance.now();
+}";
+
+impl Row {
+    pub async fn measure(&self, browser: &Browser, subject: &Subject) -> Result<Vec<f64>> {
+        let mut times = Vec::new();
+        let (Kind::Script(step) | Kind::Frame(step)) = &self.kind else {
+            for _ in 0..LOADS {
+                let (tab, time) = open(browser, subject).await?;
+                times.push(time);
+                tab.close().await?;
+            }
+            return Ok(times);
+        };
+        let (tab, _) = open(browser, subject).await?;
+        if let Some(selector) = step.click {
+            tab.locator(selector).click(None).await?;
+        }
+        let timer = TIMER.replace("ACTION", step.action);
+        for round in 0..ROUNDS {
+            let [script, frame]: [f64; 2] = tab.evaluate(&timer, Some(&round)).await?;
+            times.push(if matches!(self.kind, Kind::Script(_)) { script } else { frame });
+        }
+        tab.close().await?;
+        Ok(times)
+    }
+}
+
+async fn open(browser: &Browser, subject: &Subject) -> Result<(Tab, f64)> {
+    let tab = browser.open(&subject.link).await?;
+    let time = tab.evaluate::<(), f64>(FIRST_ROW, None).await?;
+    Ok((tab, time))
+}
