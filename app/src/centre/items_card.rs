@@ -4,7 +4,7 @@ use itertools::Itertools;
 use keywright_engine::dynamo::Projection;
 use leptos::prelude::*;
 
-use super::{notice, stage::Stage};
+use super::{no_entity, notice, stage::Stage};
 use crate::{counted::counted, items::ItemGrid, workspace::Workspace};
 
 #[component]
@@ -82,10 +82,7 @@ fn why_empty(stage: Stage) -> Option<AnyView> {
             "The request neither reads nor writes any of its items.",
         )
     } else if entities.is_empty() {
-        notice(
-            "No entities yet",
-            "Items come from an entity's records. Add an entity under Entities, on the left.",
-        )
+        no_entity()
     } else if access.index.is_some() && !chosen.iter().any(|entity| entity.enters(access)) {
         notice(
             format!("Nothing goes into {name} yet"),

@@ -25,25 +25,18 @@ pub fn Centre() -> impl IntoView {
     let has_table = Memo::new(move |_| workspace.shown.get().is_some());
     let has_entity = Memo::new(move |_| !stage.entities.read().is_empty());
     let shows_items = Memo::new(move |_| matches!(tab.get(), Tab::Items | Tab::Query));
-    let no_entity = || {
-        notice(
-            "No entities yet",
-            "An entity is a kind of thing that the table stores. Add one under Entities, on the left.",
-        )
-    };
-    let no_table = move || {
-        let has_faulty =
-            workspace.sample.read().design().children(Id::ROOT, Kind::Table).next().is_some();
-        match has_faulty {
-            true => notice(
-                "DynamoDB would refuse this table",
-                "Select it on the left to see why. Its records are kept meanwhile.",
-            ),
-            false => notice(
-                "No table yet",
-                "A design starts with a table and its keys. Add one under Tables, on the left.",
-            ),
-        }
+    let has_any_entity = Memo::new(move |_| !workspace.schema.read().entities.is_empty());
+    let is_refused =
+        workspace.watch(|design| design.children(Id::ROOT, Kind::Table).next().is_some());
+    let no_table = move || match is_refused.get() {
+        true => notice(
+            "DynamoDB would refuse this table",
+            "Select it on the left to see why. Its records are kept meanwhile.",
+        ),
+        false => notice(
+            "No table yet",
+            "A design starts with a table and its keys. Add one under Tables, on the left.",
+        ),
     };
 
     view! {
@@ -58,7 +51,7 @@ pub fn Centre() -> impl IntoView {
             {move || match (tab.get(), has_entity.get()) {
                 (Tab::Items, true) => view! { <KeysChart table=stage.table docked=true /> }.into_any(),
                 (Tab::Keys, true) => view! { <KeysChart table=stage.table docked=false /> }.into_any(),
-                (Tab::Diagram, _) if !workspace.schema.read().entities.is_empty() => view! { <EntityDiagram /> }.into_any(),
+                (Tab::Diagram, _) if has_any_entity.get() => view! { <EntityDiagram /> }.into_any(),
                 (Tab::Keys | Tab::Diagram, _) => no_entity(),
                 (Tab::Items | Tab::Query, _) => ().into_any(),
             }}
@@ -76,4 +69,11 @@ fn notice(title: impl Into<String>, advice: impl Into<String>) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn no_entity() -> AnyView {
+    notice(
+        "No entities yet",
+        "An entity is a kind of thing that the table stores. Add one under Entities, on the left.",
+    )
 }

@@ -33,8 +33,9 @@ pub fn GridLine(
     let line = Memo::new(move |_| grid.read().line(at.get()).unwrap_or_default());
     let is_selected = Memo::new(move |_| row.is_some() && cursor.row.get() == row);
     let collection = Memo::new(move |_| grid.read().collection(at.get()));
-    let ends_collection =
-        move || collection.read().as_ref().is_some_and(|it| it.lines.end == at.get() + 1);
+    let is_last = Memo::new(move |_| {
+        collection.read().as_ref().is_some_and(|it| it.lines.end == at.get() + 1)
+    });
     // The first line in view of a collection carries its key, down to its last line in view.
     let heading = Memo::new(move |_| {
         let (collection, window, at) = (collection.get()?, window.get(), at.get());
@@ -48,7 +49,7 @@ pub fn GridLine(
 
     let class = move || {
         let hue = entity.get().map(|(id, _)| workspace.entity_class(id)).unwrap_or_default();
-        format!("grid-line {hue} {}", if ends_collection() { "is-last" } else { "" })
+        format!("grid-line {hue} {}", if is_last.get() { "is-last" } else { "" })
     };
     view! {
         <div

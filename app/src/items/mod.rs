@@ -89,7 +89,7 @@ pub fn ItemGrid(
                         {move || headings.get().partition}
                     </div>
                     <div class="grid-sort" role="columnheader">
-                        {move || if has_sort_key.get() { headings.get().sort } else { "Entity".into() }}
+                        {move || Some(headings.get().sort).filter(|it| !it.is_empty()).unwrap_or("Entity".into())}
                     </div>
                     <div class="grid-cells" role="columnheader">"Attributes"</div>
                 </div>

@@ -64,7 +64,7 @@ async fn records_are_added_copied_deleted_and_generated() -> Result {
     visit.click("+ Record").await?;
     visit.find(".menu-item:has-text('Member')").click(None).await?;
     visit.sees(".row-facts strong", &["Member m3"]).await?;
-    expect(visit.find(".grid")).to_be_focused().await?;
+    expect(visit.find(".grid:focus")).to_have_count(1).await?;
     visit.press(&["ControlOrMeta+d"]).await?;
     visit.sees(".row-facts strong", &["Member m4"]).await?;
     visit.press(&["Home", "ArrowDown", "Delete"]).await?;

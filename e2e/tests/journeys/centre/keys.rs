@@ -23,7 +23,7 @@ async fn an_entity_joins_an_index_from_the_chart() -> Result {
     visit.click("Keys").await?;
     expect(visit.input("Condition of DuePK of Loan")).to_have_value("state = 'OUT'").await?;
     visit.click("Add Member to Due").await?;
-    expect(visit.input("DuePK of Member")).to_be_focused().await?;
+    expect(visit.find("[aria-label='DuePK of Member']:focus")).to_have_count(1).await?;
     visit.input("DuePK of Member").fill("MEMBER", None).await?;
     visit.input("DueSK of Member").fill("{lower(memberId)}", None).await?;
     visit.tab.screenshots("keys").await?;
