@@ -1,56 +1,74 @@
 //! One line of the grid.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 use keywright_engine::{
-    design::Id,
     dynamo::Name,
-    workbench::grid::{Cell, Collection, Flag, KeyText, Line, Role, Stretch},
+    workbench::grid::{Cell, Collection, KeyText, Line, Mark, Role, Slots, Stretch},
 };
-use leptos::{html, prelude::*};
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
+use leptos::prelude::*;
+use web_sys::{Element, MouseEvent};
 
 use super::{
     Sheet,
-    cursor::{CELL_ELEMENT, ROW_ELEMENT},
+    cursor::{CELL_ELEMENT, Cursor, ROW_ELEMENT},
     editor::CellEditor,
     scroller::LINE_HEIGHT,
 };
 use crate::{counted::counted, workspace::Workspace};
 
-/// The `nth` of the lines in `window`. It keeps its elements as its row moves.
+/// Shows whichever line falls to its `slot`, so that its elements are changed rather than made anew.
 #[component]
-pub fn GridLine(
-    sheet: Sheet,
-    window: Memo<Range<usize>>,
-    nth: ReadSignal<usize>,
-    row: Option<Id>,
-) -> impl IntoView {
+pub fn GridLine(sheet: Sheet, slots: Memo<Slots>, slot: usize) -> impl IntoView {
     let workspace = Workspace::current();
     let Sheet { grid, cursor, .. } = sheet;
-    let at = Memo::new(move |_| window.read().start + nth.get());
+    let at = Memo::new(move |_| slots.read().line_in(slot));
     let line = Memo::new(move |_| grid.read().line(at.get()).unwrap_or_default());
-    let is_selected = Memo::new(move |_| row.is_some() && cursor.row.get() == row);
     let collection = Memo::new(move |_| grid.read().collection(at.get()));
-    let is_last = Memo::new(move |_| {
-        collection.read().as_ref().is_some_and(|it| it.lines.end == at.get() + 1)
-    });
     // The first line in view of a collection carries its key, down to its last line in view.
     let heading = Memo::new(move |_| {
-        let (collection, window, at) = (collection.get()?, window.get(), at.get());
+        let (collection, window, at) = (collection.get()?, slots.get().window, at.get());
         let span = collection.lines.end.min(window.end).saturating_sub(at);
         (at == collection.lines.start.max(window.start)).then_some((collection, span))
     });
-    let entity = Memo::new(move |_| line.read().entity.clone());
-    let mark = Memo::new(move |_| line.read().mark);
-    let flag = Memo::new(move |_| line.read().flag.clone());
-    let cell_names = move || line.read().cells.iter().map(|cell| cell.name.clone()).collect_vec();
-
-    let class = move || {
-        let hue = entity.get().map(|(id, _)| workspace.entity_class(id)).unwrap_or_default();
-        format!("grid-line {hue} {}", if is_last.get() { "is-last" } else { "" })
+    let class = Memo::new(move |_| {
+        let hue =
+            line.read().entity.as_ref().map_or("hue-none", |(id, _)| workspace.entity_class(*id));
+        let is_last = collection.read().as_ref().is_some_and(|it| it.lines.end == at.get() + 1);
+        format!("grid-line {hue}{}", if is_last { " is-last" } else { "" })
+    });
+    let is_selected = Memo::new(move |_| cursor.line.get() == Some(at.get()));
+    let current = Memo::new(move |_| is_selected.get().then(|| cursor.cell.get()).flatten());
+    let open = Memo::new(move |_| {
+        let draft = cursor.draft.read();
+        draft
+            .as_ref()
+            .filter(|draft| Some(draft.row) == line.read().row)
+            .map(|draft| draft.name.clone())
+    });
+    let cells = move || {
+        let (line, current, open) = (line.read(), current.get(), open.get());
+        let cell = |cell: &Cell| {
+            let is = |name: &Option<Name>| name.as_ref() == Some(&cell.name);
+            cell_view(cell, is(&current), is(&open).then_some(cursor))
+        };
+        let more = (line.omitted_cells > 0).then(|| format!("and {} more", line.omitted_cells));
+        (line.cells.iter().map(cell).collect_view(), more)
     };
+    let click = move |event: MouseEvent| {
+        let line = line.get_untracked();
+        let cell = event_target::<Element>(&event).closest(".grid-cell").ok().flatten();
+        let name = cell.and_then(|cell| cell.get_attribute("data-name"));
+        let name = line
+            .editable()
+            .find(|own| sheet.editable.get_untracked() && name.as_deref() == Some(own));
+        if let Some(row) = line.row {
+            cursor.select(row, name.cloned());
+        }
+        if line.row.and(name).is_some() {
+            cursor.edit();
+        }
+    };
+
     view! {
         <div
             class=class
@@ -58,84 +76,41 @@ pub fn GridLine(
             id=move || is_selected.get().then_some(ROW_ELEMENT)
             aria-rowindex=move || at.get() + 2
             aria-selected=move || is_selected.get().to_string()
-            data-mark=move || mark.get().map(|mark| mark.name())
-            on:click=move |_| row.into_iter().for_each(|row| cursor.select(row, None))
+            data-mark=move || line.read().mark.map(Mark::name)
+            on:click=click
         >
             <div class="grid-partition" class:has-heading=move || heading.read().is_some() role="rowheader">
                 {move || heading.get().map(|(collection, span)| collection_heading(sheet, &collection, span))}
             </div>
-            <div class="grid-sort" role="gridcell">
-                <span class="grid-entity">
-                    {move || entity.get().map_or("Loose item".into(), |(_, name)| name.to_string())}
-                </span>
-                {move || sheet.has_sort_key.get().then(|| key_view(&line.read().sort_key))}
-            </div>
-            <div class="grid-cells">
-                <For each=cell_names key=Name::clone let(name)>
-                    <GridCell sheet line name is_selected />
-                </For>
-                {move || Some(line.read().omitted_cells).filter(|count| *count > 0).map(|count| format!("and {count} more"))}
-            </div>
-            <div class="grid-notes" role="gridcell">
-                {move || flag.get().zip(row).map(|(flag, row)| flag_view(sheet, &flag, row))}
-                {move || mark.get().map(|mark| view! { <span class="grid-mark">{mark.to_string()}</span> })}
-            </div>
+            <div class="grid-sort" role="gridcell">{move || sort_view(&line.read())}</div>
+            <div class="grid-cells">{cells}</div>
+            <div class="grid-notes" role="gridcell">{move || notes_view(sheet, &line.read())}</div>
         </div>
     }
     .into_any()
 }
 
-#[component]
-fn GridCell(sheet: Sheet, line: Memo<Line>, name: Name, is_selected: Memo<bool>) -> impl IntoView {
-    let cursor = sheet.cursor;
-    let label = name.to_string();
-    let name = StoredValue::new(name);
-    let cell = Memo::new(move |_| {
-        line.read().cells.iter().find(|it| it.name == *name.read_value()).cloned()
-    });
-    let is_current =
-        Memo::new(move |_| is_selected.get() && cursor.cell.get() == Some(name.get_value()));
-    let is_open = Memo::new(move |_| {
-        let draft = cursor.draft.read();
-        draft.as_ref().is_some_and(|it| {
-            it.name == *name.read_value() && Some(it.row) == line.read_untracked().row
-        })
-    });
-    let role = move || cell.read().as_ref().map(|cell| cell.role);
+fn sort_view(line: &Line) -> AnyView {
+    let entity = line.entity.as_ref().map_or("Loose item".into(), |(_, name)| name.to_string());
+    view! { <span class="grid-entity">{entity}</span> {key_view(&line.sort_key)} }.into_any()
+}
 
-    let element = NodeRef::<html::Div>::new();
-    Effect::new(move || {
-        if let Some(element) = is_current.get().then(|| element.get()).flatten() {
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            element.scroll_into_view_with_scroll_into_view_options(&options);
-        }
-    });
-    let open = move |event: web_sys::MouseEvent| {
-        let row = line.read_untracked().row;
-        if let Some(row) =
-            row.filter(|_| sheet.editable.get_untracked() && untrack(role) != Some(Role::Derived))
-        {
-            event.stop_propagation();
-            cursor.select(row, Some(name.get_value()));
-            cursor.edit();
-        }
+/// With a cursor, the cell is open for typing.
+fn cell_view(cell: &Cell, is_current: bool, open: Option<Cursor>) -> AnyView {
+    let content = match open {
+        Some(cursor) => view! { <CellEditor cursor name=cell.name.clone() /> }.into_any(),
+        None => value_view(cell),
     };
     view! {
         <div
             class="grid-cell"
             role="gridcell"
-            node_ref=element
-            id=move || is_current.get().then_some(CELL_ELEMENT)
-            data-name=label.clone()
-            data-role=move || role().map(role_name)
-            on:click=open
+            id=is_current.then_some(CELL_ELEMENT)
+            data-name=cell.name.clone()
+            data-role=role_name(cell.role)
         >
-            <span class="cell-name">{label.clone()}</span>
-            {move || match is_open.get() {
-                true => view! { <CellEditor cursor name=name.get_value() /> }.into_any(),
-                false => cell.read().as_ref().map(value_view).into_any(),
-            }}
+            <span class="cell-name">{cell.name.clone()}</span>
+            {content}
         </div>
     }
     .into_any()
@@ -162,7 +137,8 @@ fn value_view(cell: &Cell) -> AnyView {
     view! {
         <span
             class="cell-value"
-            class:is-absent=cell.value.is_empty()
+            class:is-absent=cell.value.is_empty() && cell.becomes.is_none()
+            class:is-changed=cell.becomes.is_some()
             class:is-invalid=cell.problem.is_some()
             title=cell.problem.clone().or(explanation.map(String::from))
         >
@@ -210,18 +186,20 @@ fn stretches_view(stretches: &[Stretch]) -> AnyView {
     stretches.iter().map(stretch).collect_view().into_any()
 }
 
-fn flag_view(sheet: Sheet, flag: &Flag, row: Id) -> AnyView {
-    let derive = (flag.can_derive_keys && sheet.editable.get()).then(|| {
-        view! {
-            <button class="button small" tabindex="-1" on:click=move |_| sheet.cursor.derive_keys(row)>
-                "Derive keys"
-            </button>
-        }
+fn notes_view(sheet: Sheet, line: &Line) -> AnyView {
+    let badge = line.flag.as_ref().map(|flag| {
+        let class = if flag.is_error { "badge bad" } else { "badge warn" };
+        view! { <span class=class title=flag.reasons.join("\n")>{flag.label}</span> }
     });
-    let class = if flag.is_error { "badge bad" } else { "badge warn" };
-    view! {
-        <span class=class title=flag.reasons.join("\n")>{flag.label}</span>
-        {derive}
-    }
-    .into_any()
+    let can_derive =
+        line.flag.as_ref().is_some_and(|flag| flag.can_derive_keys && sheet.editable.get());
+    let derive = line.row.filter(|_| can_derive).map(|row| {
+        let derive = move |event: MouseEvent| {
+            event.stop_propagation();
+            sheet.cursor.derive_keys(row);
+        };
+        view! { <button class="button small" tabindex="-1" on:click=derive>"Derive keys"</button> }
+    });
+    let mark = line.mark.map(|mark| view! { <span class="grid-mark">{mark.to_string()}</span> });
+    (badge, derive, mark).into_any()
 }

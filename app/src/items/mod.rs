@@ -28,7 +28,6 @@ struct Sheet {
     grid: Signal<Grid>,
     cursor: Cursor,
     editable: Signal<bool>,
-    has_sort_key: Memo<bool>,
 }
 
 /// Draws only the lines in view. `children` stand in when there are none.
@@ -46,15 +45,10 @@ pub fn ItemGrid(
     let scroller = Scroller::new(grid, cursor);
     let viewport = scroller.viewport;
     let headings = Memo::new(move |_| grid.with(Headings::of).unwrap_or_default());
-    let has_sort_key = Memo::new(move |_| !headings.read().sort.is_empty());
-    let sheet = Sheet { grid, cursor, editable, has_sort_key };
+    let sheet = Sheet { grid, cursor, editable };
 
     let is_empty = Memo::new(move |_| grid.read().is_empty());
-    let window = Memo::new(move |_| viewport.get().window());
-    let lines = move || {
-        let grid = grid.read();
-        window.get().map(|at| (at, grid.row_at(at))).collect_vec()
-    };
+    let slots = Memo::new(move |_| viewport.get().slots());
     let widths = Memo::new(move |_| {
         let (partition, sort) = grid.read().key_widths();
         let Headings { partition: partition_name, sort: sort_name, .. } = headings.get();
@@ -97,11 +91,11 @@ pub fn ItemGrid(
                     class="grid-canvas"
                     role="rowgroup"
                     style:height=move || format!("{}px", viewport.get().canvas_height())
-                    style:padding-top=move || format!("{}px", viewport.get().offset_of(window.get().start))
+                    style:padding-top=move || format!("{}px", viewport.with(|it| it.offset_of(it.window().start)))
                 >
-                    <ForEnumerate each=lines key=|(at, row)| row.ok_or(*at) let(nth, (_, row))>
-                        <GridLine sheet window nth row />
-                    </ForEnumerate>
+                    <For each=move || slots.read().in_order() key=|slot| *slot let(slot)>
+                        <GridLine sheet slots slot />
+                    </For>
                 </div>
             </div>
         </div>

@@ -3,9 +3,9 @@
 use keywright_engine::workbench::grid::{Grid, Viewport};
 use leptos::{html, prelude::*};
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::ResizeObserver;
+use web_sys::{Element, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::cursor::Cursor;
+use super::cursor::{CELL_ELEMENT, Cursor};
 
 pub const LINE_HEIGHT: f64 = 44.0;
 /// Of `.grid-head`, which covers the top of the element.
@@ -34,19 +34,28 @@ impl Scroller {
 
     pub fn measure(self) {
         if let Some(element) = self.element.try_get_untracked().flatten() {
-            let height = (f64::from(element.client_height()) - HEAD_HEIGHT).max(LINE_HEIGHT);
-            self.measured.set((f64::from(element.scroll_top()), height));
+            self.measured.set((f64::from(element.scroll_top()), height_for_lines(&element)));
         }
     }
 
-    /// Scrolls as little as it takes to show each line in turn, once the page has caught up.
+    /// Scrolls as little as it takes to show each line in turn, and sideways to the selected cell.
     pub fn reveal(self, lines: Vec<usize>) {
+        let revealed =
+            move || lines.iter().copied().fold(self.viewport.get_untracked(), Viewport::revealing);
+        // The lines are drawn at once. The element can follow only when it has its new size.
+        let Viewport { scroll, height, .. } = revealed();
+        if height > 0.0 {
+            self.measured.set((scroll, height));
+        }
         request_animation_frame(move || {
             let Some(element) = self.element.try_get_untracked().flatten() else { return };
-            self.measure();
-            let viewport =
-                lines.into_iter().fold(self.viewport.get_untracked(), Viewport::revealing);
-            element.set_scroll_top(viewport.scroll as i32);
+            self.measured.update(|(_, height)| *height = height_for_lines(&element));
+            element.set_scroll_top(revealed().scroll as i32);
+            if let Some(cell) = document().get_element_by_id(CELL_ELEMENT) {
+                let options = ScrollIntoViewOptions::new();
+                options.set_block(ScrollLogicalPosition::Nearest);
+                cell.scroll_into_view_with_scroll_into_view_options(&options);
+            }
             self.measure();
         });
     }
@@ -70,6 +79,7 @@ impl Scroller {
         });
         Effect::new(move |before: Option<(_, _)>| {
             let (access, marked, selected) = (access.get(), marked.get(), cursor.line.get());
+            cursor.cell.track();
             let (old_access, old_marked) = before.unwrap_or_default();
             let mut lines = Vec::from_iter((access != old_access).then_some(0));
             if access != old_access || marked != old_marked {
@@ -83,4 +93,8 @@ impl Scroller {
             (access, marked)
         });
     }
+}
+
+fn height_for_lines(element: &Element) -> f64 {
+    (f64::from(element.client_height()) - HEAD_HEIGHT).max(LINE_HEIGHT)
 }

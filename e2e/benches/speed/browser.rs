@@ -7,7 +7,7 @@ use crate::Subject;
 const LOADS: usize = 5;
 const ROUNDS: usize = 40;
 const OPEN_QUERY: &str = "[aria-label=View] button:last-child";
-const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 1}`)";
+const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 2}`)";
 
 pub const ROWS: [Row; 7] = [
     Row { name: "Cold load to the first items", kind: Kind::ColdLoad },
@@ -37,7 +37,7 @@ pub const ROWS: [Row; 7] = [
         name: "Editing one record",
         kind: Kind::Frame(Step {
             click: None,
-            action: "find('[data-name=total]').click(); await ticks(); type('.cell-input', `${2000 + round}`); find('.cell-input').blur()",
+            action: "find('[data-name=total]').click(); await settled(); type('.cell-input', `${2000 + round}`); find('.cell-input').blur()",
         }),
     },
     Row {
@@ -66,25 +66,28 @@ enum Kind {
 struct Step {
     /// What to click once, beforehand.
     click: Option<&'static str>,
-    /// JavaScript that must change what the grid or the query's answer says. It can use the names in [`TIMER`].
+    /// JavaScript that must change what the grid says. It can use the names in [`TIMER`].
     action: &'static str,
 }
 
-/// Acts at the start of a frame. The next callback runs once the app is done, and the message arrives after painting.
+/// Times the action with all that it sets off, and the next frame from its start to the end of
+/// painting. The idle wait for that frame is left out.
 const TIMER: &str = "async round => {
     const find = selector => document.querySelector(selector);
     const type = (selector, text) => { find(selector).focus(); find(selector).select(); document.execCommand('insertText', false, text); };
-    const ticks = async () => { for (let tick = 0; tick < 100; tick++) await null; };
-    const shown = () => find('.grid').textContent;
-    await new Promise(resolve => setTimeout(resolve, 50));
-    const before = shown(), channel = new MessageChannel();
-    let start, script;
-    requestAnimationFrame(async () => { start = performance.now(); ACTION; });
-    requestAnimationFrame(() => { script = performance.now() - start; channel.port2.postMessage(0); });
-    await new Promise(resolve => channel.port1.onmessage = resolve);
-    const frame = performance.now() - start;
-    if (shown() === before) throw new Error(`round ${round} changed nothing`);
-    return [script, frame];
+    const settled = async () => { for (let tick = 0; tick < 1000; tick++) await null; };
+    await new Promise(resolve => setTimeout(resolve, 100));
+    const before = find('.grid').textContent, painted = new MessageChannel();
+    let frameStart;
+    requestAnimationFrame(() => { frameStart = performance.now(); painted.port2.postMessage(0); });
+    const start = performance.now();
+    ACTION;
+    await settled();
+    const script = performance.now() - start;
+    await new Promise(resolve => painted.port1.onmessage = resolve);
+    const frame = performance.now() - frameStart;
+    if (find('.grid').textContent === before) throw new Error(`round ${round} changed nothing`);
+    return [script, script + frame];
 }";
 
 const FIRST_ROW: &str = "async () => {

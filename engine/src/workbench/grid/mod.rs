@@ -17,7 +17,7 @@ pub use flag::Flag;
 pub use line::{Cell, KeyText, Line, Role, Stretch};
 pub use listing::Listing;
 pub use marks::{Mark, Marks};
-pub use viewport::Viewport;
+pub use viewport::{Slots, Viewport};
 
 use self::line::Subject;
 use self::listing::{partition_of, partition_point};

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// Firefox lays out nothing taller than 17.8 million pixels, and zooming in halves the others' 33.
 const TALLEST_CANVAS: f64 = 8_000_000.0;
 /// Lines drawn beyond each edge, so that a quick scroll shows no gap.
-const SPARE_LINES: usize = 4;
+const SPARE_LINES: usize = 3;
 
 /// All lengths are in pixels. Lines too many for one element scroll faster than its scroll position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,25 @@ pub struct Viewport {
     /// Of the part of the box that shows lines.
     pub height: f64,
     pub scroll: f64,
+}
+
+/// A fixed set of elements that the lines in view take turns in. A line keeps its slot while it is in view.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slots {
+    pub window: Range<usize>,
+    count: usize,
+}
+
+impl Slots {
+    /// The slots in use, from top to bottom.
+    pub fn in_order(&self) -> Vec<usize> {
+        self.window.clone().map(|line| line % self.count).collect()
+    }
+
+    pub fn line_in(&self, slot: usize) -> usize {
+        let start = self.window.start;
+        start + (slot + self.count - start % self.count) % self.count
+    }
 }
 
 impl Viewport {
@@ -28,6 +47,10 @@ impl Viewport {
         let line_at = |offset: f64| (offset / self.line_height) as usize;
         let first = line_at(self.top()).saturating_sub(SPARE_LINES);
         first..(line_at(self.top() + self.height) + 1 + SPARE_LINES).min(self.lines)
+    }
+
+    pub fn slots(self) -> Slots {
+        Slots { window: self.window(), count: self.lines_per_page() + 3 + 2 * SPARE_LINES }
     }
 
     /// Where on the canvas to draw a line.
