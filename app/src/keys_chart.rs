@@ -43,6 +43,11 @@ pub fn KeysChart(table: Memo<Option<Arc<Table>>>, docked: bool) -> impl IntoView
     let heading = move |Column { name, attributes, .. }| {
         view! { <th scope="col">{name.to_string()} <span class="chart-attributes">{attributes.join(" · ")}</span></th> }
     };
+    let sizes = move || {
+        let longest =
+            entities.read().iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);
+        format!("--columns: {}; --name-length: {longest}", columns.read().len())
+    };
     let is_open = RwSignal::new(true);
     let fold = view! {
         <button class="chart-fold" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open ^= true)>
@@ -51,7 +56,7 @@ pub fn KeysChart(table: Memo<Option<Arc<Table>>>, docked: bool) -> impl IntoView
     };
 
     view! {
-        <section class="card chart" class:is-docked=docked aria-label="Key chart">
+        <section class="card chart" class:is-docked=docked style=sizes aria-label="Key chart">
             <table>
                 <thead>
                     <tr>

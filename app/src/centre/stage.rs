@@ -1,6 +1,6 @@
 //! What the centre shows, and how it follows the selection.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use keywright_engine::{
     design::{Entity, Id, Kind, Table},
@@ -51,15 +51,18 @@ impl Stage {
             let table = table.read().as_ref().map(|table| table.id).unwrap_or(Id::ROOT);
             schema.read().entities_of(table).cloned().collect::<Vec<_>>()
         });
-        let listing = recomputed(move |older: Option<&Listing>| {
-            let older = older.cloned().unwrap_or_default();
-            shown
-                .get()
-                .map(|access| older.update(&sample.read(), access, entity.get()))
-                .unwrap_or_default()
+        // Going back to a table or index finds it still in order.
+        let listings = StoredValue::new(BTreeMap::<Id, Listing>::new());
+        let listing = recomputed(move || {
+            let Some(access) = shown.get() else { return Listing::default() };
+            let mut listings = listings.write_value();
+            listings.retain(|id, _| schema.read().access(*id).is_some());
+            let listing = listings.entry(access).or_default();
+            *listing = listing.update(&sample.read(), access, entity.get());
+            listing.clone()
         });
         let query = Query::new(workspace, listing);
-        let marks = recomputed(move |_| match tab.get() {
+        let marks = recomputed(move || match tab.get() {
             Tab::Query => {
                 let answer = query.answer.read();
                 Some(Marks::of(&sample.read(), shown.get(), answer.as_ref()?.as_ref().ok()?))
@@ -68,7 +71,7 @@ impl Stage {
                 run.read().as_ref().map(|run| Marks::of(&sample.read(), run.access, &run.response))
             }
         });
-        let grid = recomputed(move |_| match &*marks.read() {
+        let grid = recomputed(move || match &*marks.read() {
             Some(marks) => Grid::new(&listing.read(), marks, only_marked.get()),
             None => Grid::new(&listing.read(), &Marks::default(), false),
         });
@@ -136,7 +139,7 @@ impl Stage {
 
 /// A memo of something too large to compare.
 fn recomputed<T: Send + Sync + 'static>(
-    compute: impl Fn(Option<&T>) -> T + Send + Sync + 'static,
+    compute: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    Memo::new_with_compare(compute, |_, _| true)
+    Memo::new_with_compare(move |_| compute(), |_, _| true)
 }

@@ -16,12 +16,12 @@ use super::{
 };
 use crate::{counted::counted, workspace::Workspace};
 
-/// Shows whichever line falls to its `slot`, so that its elements are changed rather than made anew.
+/// Shows whichever line falls to its `own` slot, so that its elements are changed rather than made anew.
 #[component]
-pub fn GridLine(sheet: Sheet, slots: Memo<Slots>, slot: usize) -> impl IntoView {
+pub fn GridLine(sheet: Sheet, slots: Memo<Slots>, own: usize) -> impl IntoView {
     let workspace = Workspace::current();
     let Sheet { grid, cursor, .. } = sheet;
-    let at = Memo::new(move |_| slots.read().line_in(slot));
+    let at = Memo::new(move |_| slots.read().line_in(own));
     let line = Memo::new(move |_| grid.read().line(at.get()).unwrap_or_default());
     let collection = Memo::new(move |_| grid.read().collection(at.get()));
     // The first line in view of a collection carries its key, down to its last line in view.

@@ -94,7 +94,7 @@ pub fn ItemGrid(
                     style:padding-top=move || format!("{}px", viewport.with(|it| it.offset_of(it.window().start)))
                 >
                     <For each=move || slots.read().in_order() key=|slot| *slot let(slot)>
-                        <GridLine sheet slots slot />
+                        <GridLine sheet slots own=slot />
                     </For>
                 </div>
             </div>

@@ -9,10 +9,17 @@ const ROUNDS: usize = 40;
 const OPEN_QUERY: &str = "[aria-label=View] button:last-child";
 const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 2}`)";
 
-pub const ROWS: [Row; 7] = [
+pub const ROWS: [Row; 8] = [
     Row { name: "Cold load to the first items", kind: Kind::ColdLoad },
     Row {
         name: "Keystroke in a key template to redrawn grid",
+        kind: Kind::Frame(Step {
+            click: None,
+            action: "type('[aria-label=\"SK of E0\"]', `${round % 2 ? 'E0#' : 'E0#x'}{id}`)",
+        }),
+    },
+    Row {
+        name: "Keystroke that replaces every row in view",
         kind: Kind::Frame(Step {
             click: None,
             action: "type('[aria-label=\"PK of E0\"]', `${round % 2 ? 'OWNER' : 'OWNE'}#{owner}`)",
