@@ -43,10 +43,17 @@ pub fn KeysChart(table: Memo<Option<Arc<Table>>>, docked: bool) -> impl IntoView
     let heading = move |Column { name, attributes, .. }| {
         view! { <th scope="col">{name.to_string()} <span class="chart-attributes">{attributes.join(" · ")}</span></th> }
     };
+    // The columns keep the width that they first need, so that they stay put under the caret.
     let sizes = move || {
-        let longest =
-            entities.read().iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);
-        format!("--columns: {}; --name-length: {longest}", columns.read().len())
+        let name = entities.read().iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);
+        let schema = workspace.schema.get_untracked();
+        let variants = schema.entities.iter().flat_map(|it| &it.keys).flat_map(|key| &key.variants);
+        let template =
+            variants.map(|it| it.template.to_string().chars().count()).max().unwrap_or(0);
+        format!(
+            "--columns: {}; --name-length: {name}; --template-length: {template}",
+            columns.read().len()
+        )
     };
     let is_open = RwSignal::new(true);
     let fold = view! {
@@ -126,8 +133,8 @@ fn ChartCell(entity: Id, name: Name, column: Column) -> impl IntoView {
     let label = format!("Add {name} to {index}");
     let offer = move || {
         view! {
-            <button class="chart-absent" aria-label=label.clone() disabled=workspace.read_only() on:click=start>
-                "not in this index" <span>"+ Add keys"</span>
+            <button class="chart-absent" aria-label=label.clone() title=label.clone() disabled=workspace.read_only() on:click=start>
+                "not in this index"
             </button>
         }
     };

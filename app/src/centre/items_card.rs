@@ -36,7 +36,7 @@ pub fn ItemsCard(stage: Stage) -> impl IntoView {
     view! {
         <section class="card items" aria-label="Items">
             <div class="items-bar">
-                <span class="items-count">{move || counted(stage.grid.read().listing().len(), "item")}</span>
+                <span class="items-count">{move || counted(stage.grid.read().listing().item_count(), "item")}</span>
                 <Show when=move || !flagged.read().is_empty()>
                     <button class="badge warn" title="Go to the next one" on:click=next_flagged>
                         {move || format!("{} flagged", flagged.read().len())}

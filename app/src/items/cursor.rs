@@ -58,7 +58,7 @@ impl Cursor {
             ("End", _) | ("ArrowDown", true) => self.move_by(isize::MAX),
             ("ArrowRight", false) => drop(self.step_cell(1)),
             ("ArrowLeft", false) => drop(self.step_cell(-1)),
-            ("Enter" | "F2", false) if editable => self.edit(),
+            ("Enter" | "F2", false) => self.edit(),
             ("Delete" | "Backspace", false) if editable => self.delete(),
             ("d", true) if editable => self.duplicate(),
             ("Escape", false) => self.row.set(None),

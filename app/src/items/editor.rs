@@ -8,8 +8,12 @@ use keywright_engine::{
 use leptos::{ev::KeyboardEvent, html, prelude::*};
 use wasm_bindgen::JsCast;
 
-use super::cursor::Cursor;
+use super::{Sheet, scroller::scroll_to};
 use crate::{controls::sentence, workspace::Workspace};
+
+/// In characters and in lines.
+const WIDEST: usize = 44;
+const TALLEST: usize = 7;
 
 /// A value being typed. The record keeps its own until this is committed.
 #[derive(Clone, PartialEq)]
@@ -32,19 +36,32 @@ impl Draft {
     }
 }
 
-/// A text area, because an `<input>` would drop the line breaks of a value.
+/// A text area, because an `<input>` would drop the line breaks of a value. It lets a viewer read
+/// all of a long one.
 #[component]
-pub fn CellEditor(cursor: Cursor, name: Name) -> impl IntoView {
+pub fn CellEditor(sheet: Sheet, name: Name) -> impl IntoView {
+    let cursor = sheet.cursor;
     let sample = Workspace::current().sample;
     let problem = Memo::new(move |_| cursor.draft.read().as_ref()?.edits(&sample.read()).err());
     let text = move || cursor.draft.read().as_ref().map(|it| it.text.clone()).unwrap_or_default();
-    let width = move || format!("{}ch", text().chars().count().clamp(10, 44) + 3);
+    let width = move || format!("{}ch", text().chars().count().clamp(10, WIDEST) + 3);
+    let rows = move || {
+        let rows = text().split('\n').map(|line| line.chars().count() / WIDEST + 1).sum::<usize>();
+        rows.min(TALLEST)
+    };
 
     let input = NodeRef::<html::Textarea>::new();
     input.on_load(move |input| {
         input.set_value(&untrack(text));
         input.focus().ok();
         input.select();
+    });
+    let editor = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        problem.track();
+        request_animation_frame(move || {
+            editor.try_get_untracked().flatten().iter().for_each(|it| scroll_to(it))
+        });
     });
     let press = move |event: KeyboardEvent| {
         let grid = input.get_untracked().and_then(|input| input.closest(".grid").ok()?);
@@ -72,23 +89,25 @@ pub fn CellEditor(cursor: Cursor, name: Name) -> impl IntoView {
     };
 
     view! {
-        <textarea
-            class="cell-input"
-            rows="1"
-            wrap="off"
-            spellcheck="false"
-            node_ref=input
-            aria-label=name.to_string()
-            aria-invalid=move || problem.read().is_some().to_string()
-            style:width=width
-            on:input:target=move |event| {
-                cursor.draft.update(|draft| draft.iter_mut().for_each(|it| it.text = event.target().value()));
-            }
-            on:keydown=press
-            on:blur=leave
-            on:click=|event| event.stop_propagation()
-        />
-        {move || problem.get().map(|problem| view! { <span class="cell-problem" role="alert">{sentence(&problem)}</span> })}
+        <span class="cell-room" style:width=width></span>
+        <div class="cell-editor" node_ref=editor on:click=|event| event.stop_propagation()>
+            <textarea
+                class="cell-input"
+                rows=rows
+                readonly=move || !sheet.editable.get()
+                spellcheck="false"
+                node_ref=input
+                aria-label=name.to_string()
+                aria-invalid=move || problem.read().is_some().to_string()
+                style:width=width
+                on:input:target=move |event| {
+                    cursor.draft.update(|draft| draft.iter_mut().for_each(|it| it.text = event.target().value()));
+                }
+                on:keydown=press
+                on:blur=leave
+            />
+            {move || problem.get().map(|problem| view! { <span class="cell-problem" role="alert">{sentence(&problem)}</span> })}
+        </div>
     }
     .into_any()
 }

@@ -10,7 +10,7 @@ use web_sys::{Element, MouseEvent};
 
 use super::{
     Sheet,
-    cursor::{CELL_ELEMENT, Cursor, ROW_ELEMENT},
+    cursor::{CELL_ELEMENT, ROW_ELEMENT},
     editor::CellEditor,
     scroller::LINE_HEIGHT,
 };
@@ -49,7 +49,7 @@ pub fn GridLine(sheet: Sheet, slots: Memo<Slots>, own: usize) -> impl IntoView {
         let (line, current, open) = (line.read(), current.get(), open.get());
         let cell = |cell: &Cell| {
             let is = |name: &Option<Name>| name.as_ref() == Some(&cell.name);
-            cell_view(cell, is(&current), is(&open).then_some(cursor))
+            cell_view(cell, is(&current), is(&open).then_some(sheet))
         };
         let more = (line.omitted_cells > 0).then(|| format!("and {} more", line.omitted_cells));
         (line.cells.iter().map(cell).collect_view(), more)
@@ -58,9 +58,7 @@ pub fn GridLine(sheet: Sheet, slots: Memo<Slots>, own: usize) -> impl IntoView {
         let line = line.get_untracked();
         let cell = event_target::<Element>(&event).closest(".grid-cell").ok().flatten();
         let name = cell.and_then(|cell| cell.get_attribute("data-name"));
-        let name = line
-            .editable()
-            .find(|own| sheet.editable.get_untracked() && name.as_deref() == Some(own));
+        let name = line.editable().find(|own| name.as_deref() == Some(own));
         if let Some(row) = line.row {
             cursor.select(row, name.cloned());
         }
@@ -95,10 +93,10 @@ fn sort_view(line: &Line) -> AnyView {
     view! { <span class="grid-entity">{entity}</span> {key_view(&line.sort_key)} }.into_any()
 }
 
-/// With a cursor, the cell is open for typing.
-fn cell_view(cell: &Cell, is_current: bool, open: Option<Cursor>) -> AnyView {
+/// With its sheet, the cell is open for typing.
+fn cell_view(cell: &Cell, is_current: bool, open: Option<Sheet>) -> AnyView {
     let content = match open {
-        Some(cursor) => view! { <CellEditor cursor name=cell.name.clone() /> }.into_any(),
+        Some(sheet) => view! { <CellEditor sheet name=cell.name.clone() /> }.into_any(),
         None => value_view(cell),
     };
     view! {
@@ -153,7 +151,7 @@ fn collection_heading(sheet: Sheet, collection: &Collection, span: usize) -> Any
     let key = if collection.key.is_empty() {
         let in_index =
             sheet.grid.read_untracked().listing().access().is_some_and(|it| it.index.is_some());
-        view! { <span class="grid-strays">{if in_index { "Not in this index" } else { "Not stored" }}</span> }.into_any()
+        view! { <span class="grid-strays">{if in_index { "Not indexed" } else { "Not stored" }}</span> }.into_any()
     } else {
         key_view(&collection.key)
     };

@@ -51,11 +51,7 @@ impl Scroller {
             let Some(element) = self.element.try_get_untracked().flatten() else { return };
             self.measured.update(|(_, height)| *height = height_for_lines(&element));
             element.set_scroll_top(revealed().scroll as i32);
-            if let Some(cell) = document().get_element_by_id(CELL_ELEMENT) {
-                let options = ScrollIntoViewOptions::new();
-                options.set_block(ScrollLogicalPosition::Nearest);
-                cell.scroll_into_view_with_scroll_into_view_options(&options);
-            }
+            document().get_element_by_id(CELL_ELEMENT).iter().for_each(scroll_to);
             self.measure();
         });
     }
@@ -97,4 +93,10 @@ impl Scroller {
 
 fn height_for_lines(element: &Element) -> f64 {
     (f64::from(element.client_height()) - HEAD_HEIGHT).max(LINE_HEIGHT)
+}
+
+pub fn scroll_to(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }

@@ -16,7 +16,8 @@ async fn items_regroup_by_index_and_a_misfit_gets_its_keys() -> Result {
     visit.tab.screenshots("items").await?;
 
     visit.click("Due").await?;
-    visit.sees(".collection-label", &["Not in this index1 item", "OUT2 items"]).await?;
+    visit.sees(".collection-label", &["Not indexed1 item", "OUT2 items"]).await?;
+    visit.sees(".items-count", &["2 items"]).await?;
     visit.sees(SELECTED, &["2026-03-09"]).await?;
     visit.sees("[data-name=fine]", &[]).await?;
     visit.click("1 flagged").await?;
@@ -89,7 +90,9 @@ async fn a_viewer_looks_and_queries_but_cannot_edit() -> Result {
     let mut visit = Visit::to(LIBRARY).await?;
     visit.tab = visit.browser.open(&visit.links.view).await?;
     visit.cell("L#l4", "fine").click(None).await?;
-    visit.press(&["Enter", "Delete"]).await?;
+    expect(visit.input("fine")).not().to_be_editable().await?;
+    visit.press(&["7", "Enter", "Delete"]).await?;
+    visit.sees("#selected-cell .cell-value", &["0"]).await?;
     visit.sees(SELECTED, &["L#l4"]).await?;
     visit.sees(".cell-input, .button:visible", &[]).await?;
     expect(visit.input("SK of Loan")).not().to_be_editable().await?;

@@ -171,8 +171,9 @@ impl<'a> Subject<'a> {
             // A half-written template may leave a field in no key, and its values must stay in reach.
             _ => access.index.is_none().then_some((&field.name, Role::InKeys)),
         });
-        let fields =
-            fields.sorted_by_key(|(name, _)| in_columns.contains(name) || access.has_key(name));
+        let fields = fields.sorted_by_key(|(name, role)| {
+            (*role == Role::InKeys, in_columns.contains(name) || access.has_key(name))
+        });
 
         let part = self.row.and_then(|row| sample.design().part(row.id));
         let properties = part.iter().flat_map(|part| part.properties()).map(|(name, _)| name);

@@ -60,6 +60,13 @@ impl Listing {
         self.rows.is_empty()
     }
 
+    /// Leaves out the rows that are listed only to show why DynamoDB does not hold them here.
+    pub fn item_count(&self) -> usize {
+        let Some(access) = self.access() else { return 0 };
+        let is_stray = |at| self.row(at).is_some_and(|row| !is_held(access, row));
+        self.len() - partition_point(0..self.len(), is_stray)
+    }
+
     pub fn row(&self, at: usize) -> Option<&Row> {
         self.sample.row(*self.rows.get(at)?).map(Arc::as_ref)
     }
