@@ -1,4 +1,3 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
-mod centre;
 mod smoke;
