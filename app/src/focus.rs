@@ -1,5 +1,6 @@
 //! Moving the keyboard focus to something that is about to be drawn.
 
+use keywright_engine::design::Place;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
@@ -11,4 +12,15 @@ pub fn soon(find: impl FnOnce() -> Option<Element> + 'static) {
         let _ = element.focus();
         element.dyn_ref().map(HtmlInputElement::select);
     });
+}
+
+/// The `data-place` of the element that holds a place's input.
+pub fn mark(place: &Place) -> String {
+    let property = place.property.as_deref().map(js_sys::encode_uri_component);
+    property.map_or_else(|| place.part.to_string(), |property| format!("{}/{property}", place.part))
+}
+
+pub fn input_marked(mark: &str) -> Option<Element> {
+    let selector = format!(r#".inspector [data-place="{mark}"] :is(input, textarea, select)"#);
+    document().query_selector(&selector).ok()?
 }

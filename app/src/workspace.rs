@@ -16,6 +16,8 @@ pub struct Workspace {
     pub sample: Memo<Sample>,
     pub schema: Memo<Arc<Schema>>,
     pub palette: Memo<Palette>,
+    /// The first [`Self::MOST_PROBLEMS`] diagnostics, those of records included.
+    pub problems: Memo<Vec<Diagnostic>>,
     /// Any part that exists.
     pub selection: Memo<Option<Id>>,
     /// The table or index whose items are on show.
@@ -33,6 +35,8 @@ pub struct Ran {
 }
 
 impl Workspace {
+    pub const MOST_PROBLEMS: usize = 100;
+
     /// Makes the workspace of the calling component's descendants.
     pub fn provide(connection: Connection) -> Self {
         let design = connection.design;
@@ -51,6 +55,9 @@ impl Workspace {
             sample,
             schema,
             palette: Memo::new(move |_| Palette::new(&schema.read())),
+            problems: Memo::new(move |_| {
+                sample.read().diagnostics().take(Self::MOST_PROBLEMS).collect()
+            }),
             selection: Memo::new(move |_| {
                 address.read().selection.filter(|id| design.read().part(*id).is_some())
             }),
@@ -95,6 +102,14 @@ impl Workspace {
     /// One step to undo. Steps in a row with the same `gesture` undo together.
     pub fn apply(self, edits: Vec<Edit>, gesture: Option<&str>) -> bool {
         edits.is_empty() || self.connection.apply(edits, gesture)
+    }
+
+    /// Like [`Self::apply`], for an input that shows the refusal itself.
+    pub fn attempt(self, edits: Vec<Edit>, gesture: Option<&str>) -> Result<(), String> {
+        match self.apply(edits, gesture) {
+            true => Ok(()),
+            false => Err(self.connection.notice.write().take().unwrap_or_default()),
+        }
     }
 
     /// Applies the edits that `make` works out from the design as it is now.

@@ -4,4 +4,3 @@ pub mod cli;
 pub mod http;
 mod live;
 pub mod store;
-mod text;

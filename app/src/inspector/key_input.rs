@@ -105,7 +105,7 @@ fn AlternativeInput(key: Key, position: usize) -> impl IntoView {
     let set_when =
         move |text| key.update_one(position, Some(&gesture("when")), |it| it.when = Some(text));
     let has_when = Memo::new(move |_| own.read().when.is_some());
-    let count = move || key.alternatives.read().len();
+    let count = Memo::new(move |_| key.alternatives.read().len());
     let is_fixed =
         move || workspace.read_only().get() || key.is_primary() || own.read().template.is_empty();
     let root = NodeRef::<leptos::html::Div>::new();
@@ -125,12 +125,12 @@ fn AlternativeInput(key: Key, position: usize) -> impl IntoView {
                 <button class="button quiet small" hidden=move || is_fixed() || has_when.get() on:click=add_when
                     aria-label=move || format!("Add a condition to {}", label.get())
                     title="Set this key only when a condition holds">"when"</button>
-                <button class="button quiet small" hidden=move || is_fixed() || !has_when.get() || position + 1 != count()
+                <button class="button quiet small" hidden=move || is_fixed() || !has_when.get() || position + 1 != count.get()
                     on:click=move |_| key.update(None, |all| all.push(Alternative::default()))
                     aria-label=move || format!("Add an alternative to {}", key.label.get())
                     title="Add a template for the other records">"else"</button>
                 <IconButton icon=Icon::Close label=Signal::derive(move || format!("Remove {}", label.get()))
-                    hidden=Signal::derive(move || workspace.read_only().get() || count() < 2)
+                    hidden=Signal::derive(move || workspace.read_only().get() || count.get() < 2)
                     on_press=move |()| key.update(None, |all| drop(all.drain(position..=position))) />
             </div>
             <Problems problems=template_problems />

@@ -1,5 +1,47 @@
 //! The right column: everything about the selected part, edited in place.
 
+mod effects;
+mod entity;
+mod field;
+mod frame;
 mod key_input;
+mod key_schema;
+mod overview;
+mod pattern;
+mod request;
+mod settings;
+mod statements;
+mod storage;
+mod try_it;
 
-pub use key_input::KeyInput;
+use keywright_engine::design::{Id, Kind};
+use keywright_engine::workbench::places;
+use leptos::prelude::*;
+
+pub use self::key_input::KeyInput;
+use self::storage::{IndexInspector, TableInspector};
+use self::{entity::EntityInspector, frame::Claims, overview::Overview, pattern::PatternInspector};
+use crate::workspace::Workspace;
+
+/// Redrawn only when another part is selected, so that no input loses its caret.
+#[component]
+pub fn Inspector() -> impl IntoView {
+    let workspace = Workspace::current();
+    Claims::provide();
+    let subject = workspace.watch(move |design| {
+        let id = workspace.selection.get().map_or(Id::ROOT, |id| places::subject(design, id));
+        (id, design.part(id).map(|part| part.kind))
+    });
+    let body = |(id, kind)| match kind {
+        Some(Kind::Table) => view! { <TableInspector id /> }.into_any(),
+        Some(Kind::Index) => view! { <IndexInspector id /> }.into_any(),
+        Some(Kind::Entity) => view! { <EntityInspector id /> }.into_any(),
+        Some(Kind::Pattern) => view! { <PatternInspector id /> }.into_any(),
+        _ => view! { <Overview /> }.into_any(),
+    };
+    view! {
+        <aside class="inspector" aria-label="Inspector" tabindex="-1">
+            <For each=move || [subject.get()] key=|subject| *subject children=body />
+        </aside>
+    }
+}

@@ -13,6 +13,7 @@ mod note;
 mod source;
 mod split;
 mod starters;
+pub mod text;
 mod words;
 mod workbench;
 

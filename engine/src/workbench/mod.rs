@@ -1,15 +1,24 @@
 //! What the browser's views compute and the edits behind their gestures, free of any DOM.
 
+pub mod add;
 pub mod adhoc;
 mod complete;
 pub mod diagram;
+pub mod fields;
 pub mod grid;
+pub mod key_schema;
 mod language;
 mod paint;
 mod palette;
 pub mod places;
 pub mod records;
+pub mod remove;
+pub mod settings;
+pub mod source;
+pub mod starters;
+pub mod statements;
 pub mod templates;
+pub mod trial;
 
 pub use complete::{Completion, Completions, complete};
 pub use language::Language;

@@ -11,9 +11,9 @@ use keywright_engine::design::{
     Design, Diagnostic, Kind, Severity,
     file::{self, SourceMap},
 };
+use keywright_engine::exchange::text;
 
 use super::report::{Failure, Report};
-use crate::text;
 
 /// A file's text, and its name as messages give it.
 pub struct Input {

@@ -5,12 +5,10 @@ use axum::{
     extract::{FromRequest, FromRequestParts, Path, Request},
     http::{StatusCode, header, request::Parts},
 };
+use keywright_engine::exchange::text;
 
 use super::{App, error::ApiError};
-use crate::{
-    store::{Grant, Token},
-    text,
-};
+use crate::store::{Grant, Token};
 
 impl FromRequestParts<App> for Grant {
     type Rejection = ApiError;

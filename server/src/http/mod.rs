@@ -19,11 +19,12 @@ use axum::{
     middleware,
     routing::{get, post},
 };
+use keywright_engine::exchange::text;
 use tower_http::{set_header::SetResponseHeaderLayer, timeout::RequestBodyTimeoutLayer};
 
 pub use self::site::{PublicUrl, Site};
 use self::{allowance::Allowance, error::ApiError};
-use crate::{live::Workspaces, store::Store, text};
+use crate::{live::Workspaces, store::Store};
 
 /// The page runs its own code alone and talks to this server alone. Views size and colour
 /// themselves through `style` attributes, which can load nothing from elsewhere either.

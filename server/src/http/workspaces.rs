@@ -10,6 +10,7 @@ use axum::{
 };
 use keywright_engine::{
     design::file,
+    exchange::text,
     sync::{Access, Version},
 };
 use serde::Serialize;
@@ -19,7 +20,6 @@ use super::{App, error::ApiError, extract::FileText, header_list};
 use crate::{
     live::{Refusal, socket},
     store::{Grant, Token},
-    text,
 };
 
 /// A viewer only ever needs to say hello.

@@ -13,7 +13,7 @@ use ureq::{Agent, http};
 use crate::process::Server;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_keywright");
-pub const SHOP: &str = include_str!("../../../public/examples/shop.toml");
+pub const SHOP: &str = include_str!("../../../engine/tests/engine/file/shop.toml");
 
 pub struct TestApp {
     pub server: Server,

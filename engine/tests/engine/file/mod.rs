@@ -7,7 +7,7 @@ mod round_trip;
 
 use keywright_engine::design::{Design, Id, Kind, file};
 
-pub const SHOP: &str = include_str!("../../../../public/examples/shop.toml");
+pub const SHOP: &str = include_str!("shop.toml");
 /// Every layout that is kept, in one file.
 pub const ODD: &str = include_str!("odd.toml");
 

@@ -1,6 +1,6 @@
 //! From a file's bytes to its text.
 
-use keywright_engine::design::file::{ReadError, line_column};
+use crate::design::file::{ReadError, line_column};
 
 /// The most that a file or a request body may hold: several times a design of 100,000 records.
 pub const MAX_BYTES: usize = 64 << 20;

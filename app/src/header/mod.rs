@@ -1,0 +1,84 @@
+//! The bar across the top of a workspace.
+
+mod export;
+mod problem_list;
+mod share;
+
+use keywright_engine::design::{Design, Edit, Id};
+use keywright_engine::workbench::places::{Entry, text_of};
+use leptos::prelude::*;
+
+use self::{export::Export, problem_list::ProblemList, share::Share};
+use crate::address::Tab;
+use crate::connection::Status;
+use crate::controls::{Icon, IconButton, LineInput};
+use crate::opener::{ImportButton, Opener};
+use crate::theme::ThemeButton;
+use crate::workspace::Workspace;
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let workspace = Workspace::current();
+    let (connection, opener) = (workspace.connection, Opener::current());
+    let rename = move |name: String| {
+        workspace.attempt(
+            vec![Edit::Set { id: Id::ROOT, key: "name".into(), value: Entry::Text.read(&name) }],
+            None,
+        )
+    };
+    let fork = move |_| opener.design("a copy", connection.design.get_untracked());
+    let tab = move |tab: Tab| {
+        view! {
+            <button aria-current=move || (workspace.address.read().tab == tab).then_some("page")
+                on:click=move |_| workspace.address.update(|address| address.tab = tab)>{tab.name()}</button>
+        }
+    };
+    view! {
+        <header class="bar">
+            <a class="logo" href="/start" title="All workspaces"><img src="/icon.svg" alt="All workspaces" width="26" height="26" /></a>
+            <LineInput label="Design name" class="bare design-name" value=workspace.watch(design_name) on_commit=rename />
+            <SaveStatus />
+            <nav class="tabs" aria-label="Views">{Tab::ALL.map(tab)}</nav>
+            <span class="spacer"></span>
+            <ProblemList />
+            <span class="tools">
+                <IconButton icon=Icon::Undo label="Undo" on_press=move |()| connection.undo() hidden=workspace.read_only()
+                    disabled=Signal::derive(move || !connection.can_undo.get()) />
+                <IconButton icon=Icon::Redo label="Redo" on_press=move |()| connection.redo() hidden=workspace.read_only()
+                    disabled=Signal::derive(move || !connection.can_redo.get()) />
+                <ThemeButton />
+            </span>
+            <ImportButton />
+            <Export />
+            <button class="button" hidden=connection.can_edit on:click=fork title="Make a copy of your own to edit">"Fork"</button>
+            <Share />
+        </header>
+    }
+}
+
+pub fn design_name(design: &Design) -> String {
+    design.root().get("name").map_or_else(|| "Untitled".into(), |name| text_of(Some(name)))
+}
+
+#[component]
+fn SaveStatus() -> impl IntoView {
+    let connection = Workspace::current().connection;
+    let look = Memo::new(move |_| match connection.status.get() {
+        Status::Saved if !connection.can_edit.get() => {
+            ("View only", "badge", "You can run patterns here, or fork to edit.")
+        }
+        Status::Saved => ("Saved", "muted", "Every edit is on the server's disk."),
+        Status::Saving => ("Saving…", "muted", "The server has not confirmed every edit yet."),
+        Status::Connecting => ("Connecting…", "muted", "Reaching the server."),
+        Status::Offline => ("Offline", "badge warn", "Edits are sent when the server is back."),
+        Status::NotFound => (
+            "Not saved",
+            "badge bad",
+            "The server no longer has this workspace. Export it to keep it.",
+        ),
+        Status::Outdated => {
+            ("Reload to save", "badge bad", "The server runs another version of Keywright.")
+        }
+    });
+    view! { <span class="save-status"><span class=move || look.get().1 title=move || look.get().2>{move || look.get().0}</span></span> }
+}

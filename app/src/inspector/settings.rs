@@ -1,0 +1,125 @@
+//! The inputs for a part's plain properties.
+
+use keywright_engine::design::{Data, Id, Kind, Place};
+use keywright_engine::workbench::places::Entry;
+use keywright_engine::workbench::places::{data_at, text_of};
+use keywright_engine::workbench::settings::{self, Input, Setting};
+use leptos::prelude::*;
+
+use super::frame::{Claims, Labelled};
+use crate::controls::{Choice, LineInput, Problems, Select, choices};
+use crate::focus;
+use crate::workspace::Workspace;
+
+#[component]
+pub fn Settings(id: Id, list: &'static [Setting]) -> impl IntoView {
+    let row = move |setting: &Setting| {
+        let (property, label) = (Property::new(setting.place(id)), setting.label);
+        let input = match setting.input {
+            Input::Line(entry, blank) => property.line(label, entry, blank, ""),
+            Input::Flag(default) => property.flag(label, default),
+            Input::Choice(pairs) => property.choice(label, choices(pairs.iter().copied()).into()),
+        };
+        property.labelled(label, input)
+    };
+    list.iter().map(row).collect_view()
+}
+
+/// A choice among the design's other tables or patterns, by name.
+#[component]
+pub fn PartChoice(
+    id: Id,
+    key: &'static str,
+    label: &'static str,
+    among: Kind,
+    none: Option<&'static str>,
+) -> impl IntoView {
+    let property = Property::new(Place::of(id).property(key));
+    let names = property.workspace.watch(move |design| {
+        let others = design.children(Id::ROOT, among).filter(|(other, _)| *other != id);
+        choices(
+            none.map(|words| ("", words))
+                .into_iter()
+                .chain(others.map(|(_, part)| (&*part.name, &*part.name))),
+        )
+    });
+    property.labelled(label, property.choice(label, names.into()))
+}
+
+/// One value in the design, and the inputs that can stand for it.
+#[derive(Clone, Copy)]
+pub struct Property {
+    workspace: Workspace,
+    place: StoredValue<Place>,
+    data: Memo<Option<Data>>,
+}
+
+impl Property {
+    pub fn new(place: Place) -> Self {
+        let (workspace, place) = (Workspace::current(), StoredValue::new(place));
+        Self {
+            workspace,
+            place,
+            data: workspace.watch(move |design| data_at(design, &place.read_value()).cloned()),
+        }
+    }
+
+    fn text(self) -> Signal<String> {
+        Signal::derive(move || text_of(self.data.read().as_ref()))
+    }
+
+    fn edits(self, value: Option<Data>) -> Vec<keywright_engine::design::Edit> {
+        settings::set(&self.workspace.sample.get_untracked(), &self.place.get_value(), value)
+    }
+
+    pub fn labelled(self, label: &'static str, input: AnyView) -> AnyView {
+        let problems = Claims::take(self.place.get_value());
+        view! { <Labelled label>{input}<Problems problems /></Labelled> }.into_any()
+    }
+
+    pub fn line(
+        self,
+        label: &'static str,
+        entry: Entry,
+        blank: impl Into<Signal<String>>,
+        class: &'static str,
+    ) -> AnyView {
+        let place = self.place.get_value();
+        let (mark, gesture) = (focus::mark(&place), format!("{place:?}"));
+        let problems = self.workspace.problems_at(place);
+        let commit = move |text: String| {
+            self.workspace.attempt(self.edits(entry.read(&text)), Some(&gesture))
+        };
+        view! {
+            <div class="name" data-place=mark>
+                <LineInput label class live=true value=self.text() on_commit=commit placeholder=blank.into()
+                    invalid=Signal::derive(move || !problems.read().is_empty()) />
+            </div>
+        }
+        .into_any()
+    }
+
+    fn flag(self, label: &'static str, default: bool) -> AnyView {
+        let change = move |event| {
+            let flag = event_target_checked(&event);
+            self.workspace.apply(self.edits((flag != default).then_some(flag.into())), None);
+        };
+        view! {
+            <div class="flag" data-place=focus::mark(&self.place.read_value())>
+                <input type="checkbox" aria-label=label disabled=self.workspace.read_only() on:change=change
+                    prop:checked=move || self.data.get().and_then(|data| data.as_bool()).unwrap_or(default) />
+            </div>
+        }
+        .into_any()
+    }
+
+    fn choice(self, label: &'static str, choices: Signal<Vec<Choice>>) -> AnyView {
+        let change = move |value: String| {
+            _ = self.workspace.apply(self.edits(Entry::Text.read(&value)), None)
+        };
+        view! {
+            <div data-place=focus::mark(&self.place.read_value())><Select label value=self.text() choices on_change=change /></div>
+        }
+        .into_any()
+    }
+}

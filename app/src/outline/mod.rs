@@ -1,0 +1,116 @@
+//! The left column: the design's tables, entities and patterns.
+
+mod adders;
+mod labels;
+
+use keywright_engine::design::{Id, Kind, Severity};
+use keywright_engine::workbench::places::{self, text_of};
+use leptos::prelude::*;
+
+use self::adders::{AddPattern, AddStorage};
+use crate::controls::{Icon, IconButton, severity_class};
+use crate::counted::counted;
+use crate::workspace::Workspace;
+
+#[component]
+pub fn Outline() -> impl IntoView {
+    let workspace = Workspace::current();
+    let labels = labels::watch(workspace);
+    let children = move |parent, kind| {
+        let ids = workspace.watch(move |design| {
+            design.children(parent, kind).map(|(id, _)| id).collect::<Vec<_>>()
+        });
+        move || ids.get()
+    };
+    let storage = move |id, class| {
+        view! { <Row id class detail=Signal::derive(move || item_count(workspace, id).unwrap_or_default()) /> }
+    };
+    let table = move |id| {
+        view! { {storage(id, "")} <For each=children(id, Kind::Index) key=|id| *id children=move |id| storage(id, "nested") /> }
+    };
+    let entity = move |id| {
+        let records = workspace.watch(move |design| design.children(id, Kind::Record).count());
+        view! {
+            <Row id detail=Signal::derive(move || counted(records.get(), "record"))>
+                <span class=move || format!("dot {}", workspace.entity_class(id))></span>
+            </Row>
+        }
+    };
+    let pattern = move |id| {
+        let label = Memo::new(move |_| labels.read().get(&id).cloned().unwrap_or_default());
+        view! { <Row id detail=Signal::derive(move || label.get().text) is_costly=Signal::derive(move || label.read().is_costly) /> }
+    };
+    let add_entity = view! { <IconButton icon=Icon::Add label="Add an entity" on_press=move |()| workspace.add_entity() /> };
+    view! {
+        <nav class="outline" aria-label="Outline">
+            <Section title="Tables" adder=AddStorage().into_any()>
+                <For each=children(Id::ROOT, Kind::Table) key=|id| *id children=table />
+            </Section>
+            <Section title="Entities" adder=add_entity.into_any()>
+                <For each=children(Id::ROOT, Kind::Entity) key=|id| *id children=entity />
+            </Section>
+            <Section title="Access patterns" adder=AddPattern().into_any()>
+                <For each=children(Id::ROOT, Kind::Pattern) key=|id| *id children=pattern />
+            </Section>
+        </nav>
+    }
+}
+
+#[component]
+fn Section(title: &'static str, adder: AnyView, children: Children) -> impl IntoView {
+    view! {
+        <section>
+            <header><h2 class="caption">{title}</h2><span hidden=Workspace::current().read_only()>{adder}</span></header>
+            <ul aria-label=title>{children()}</ul>
+        </section>
+    }
+}
+
+/// Pressing the selected row lets go of it.
+#[component]
+fn Row(
+    id: Id,
+    detail: Signal<String>,
+    #[prop(optional)] class: &'static str,
+    #[prop(optional)] is_costly: Signal<bool>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let workspace = Workspace::current();
+    let name = workspace.watch(move |design| {
+        let part = design.part(id)?;
+        Some(part.get("title").map_or_else(|| part.name.to_string(), |title| text_of(Some(title))))
+    });
+    let is_selected = workspace.watch(move |design| {
+        workspace.selection.get().is_some_and(|selected| places::subject(design, selected) == id)
+    });
+    let worst = workspace.watch(move |design| {
+        let problems = workspace.problems.read();
+        problems
+            .iter()
+            .filter(|it| places::subject(design, it.place.part) == id)
+            .map(|it| it.severity)
+            .min()
+    });
+    let mark = |severity| {
+        let label = if severity == Severity::Error { "has errors" } else { "has warnings" };
+        view! { <span class=format!("mark {}", severity_class(severity)) role="img" aria-label=label>"!"</span> }
+    };
+    view! {
+        <li class=class>
+            <button aria-current=move || is_selected.get().then_some("true") title=name
+                on:click=move |_| workspace.select((workspace.selection.get_untracked() != Some(id)).then_some(id))>
+                {children.map(|children| children())}
+                <span class="name">{name}</span>
+                {move || worst.get().map(mark)}
+                <small class:costly=is_costly>{detail}</small>
+            </button>
+        </li>
+    }
+}
+
+fn item_count(workspace: Workspace, id: Id) -> Option<String> {
+    let sample = workspace.sample.read();
+    let access = sample.schema().access(id)?;
+    let table = sample.database().table(access.table.name())?;
+    Some(counted(access.index.map_or(table.len(), |index| table.index_len(&index.name)), "item"))
+}

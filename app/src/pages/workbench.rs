@@ -1,0 +1,101 @@
+//! An open workspace.
+
+use leptos::{ev, prelude::*};
+use leptos_router::hooks::use_params_map;
+use web_sys::Element;
+
+use super::DeadEnd;
+use crate::address::Tab;
+use crate::centre::Centre;
+use crate::connection::{Connection, Status};
+use crate::controls::{Icon, IconButton, sentence};
+use crate::header::{Header, design_name};
+use crate::inspector::Inspector;
+use crate::library::{self, Visit};
+use crate::outline::Outline;
+use crate::source::Source;
+use crate::trying::Trying;
+use crate::workspace::Workspace;
+
+#[component]
+pub fn WorkbenchPage() -> impl IntoView {
+    let params = use_params_map();
+    let token = Memo::new(move |_| params.read().get("token"));
+    move || token.get().map(|token| view! { <Connected token /> })
+}
+
+#[component]
+fn Connected(token: String) -> impl IntoView {
+    let connection = Connection::open(token.clone());
+    // Once there is a design it stays on show, so that whatever happens it can be exported.
+    let waiting = Memo::new(move |_| (!connection.loaded.get()).then(|| connection.status.get()));
+    move || {
+        let (title, advice) = match waiting.get() {
+            None => return view! { <Workbench connection token=token.clone() /> }.into_any(),
+            Some(Status::NotFound) => (
+                "This link opens no workspace",
+                "It may have been cut short when it was copied, or belong to another Keywright server.",
+            ),
+            Some(Status::Offline) => (
+                "The server cannot be reached",
+                "The workspace opens as soon as Keywright runs again.",
+            ),
+            Some(Status::Outdated) => ("Keywright has been updated", "Reload this page."),
+            Some(_) => return view! { <p class="empty" role="status">"Opening…"</p> }.into_any(),
+        };
+        view! { <DeadEnd title advice /> }.into_any()
+    }
+}
+
+#[component]
+fn Workbench(connection: Connection, token: String) -> impl IntoView {
+    let workspace = Workspace::provide(connection);
+    Trying::provide(workspace);
+    undo_by_keys(connection);
+    let name = workspace.watch(design_name);
+    Effect::new(move || {
+        let (name, can_edit) = (name.get(), connection.can_edit.get());
+        document().set_title(&format!("{name} · Keywright"));
+        library::record(&Visit { token: token.clone(), name, can_edit, at: js_sys::Date::now() });
+    });
+    let tab = Memo::new(move |_| workspace.address.read().tab);
+    let notice = move |text: String| {
+        view! {
+            <p class="toast">
+                {sentence(&text)}
+                <IconButton icon=Icon::Close label="Dismiss" on_press=move |()| connection.notice.set(None) />
+            </p>
+        }
+    };
+    view! {
+        <div class="workbench" data-tab=move || tab.get().name()>
+            <Header />
+            <div class="columns">
+                <Outline />
+                <Source is_open=Memo::new(move |_| tab.get() == Tab::Source) />
+                <main class="centre"><Centre /></main>
+                <Show when=move || tab.get() == Tab::Design><Inspector /></Show>
+            </div>
+            <div role="status">{move || connection.notice.get().map(notice)}</div>
+        </div>
+    }
+}
+
+/// An input keeps the browser's own undo while it holds text that is not in the design.
+fn undo_by_keys(connection: Connection) {
+    let listener = window_event_listener(ev::keydown, move |event| {
+        let drafts = "textarea:not([data-live]), input:not([data-live], [type=checkbox])";
+        let is_in_draft = || event_target::<Element>(&event).matches(drafts).unwrap_or(false);
+        if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || is_in_draft() {
+            return;
+        }
+        match (event.key().to_lowercase().as_str(), event.shift_key()) {
+            ("z", false) => connection.undo(),
+            ("z", true) => connection.redo(),
+            ("y", false) if event.ctrl_key() => connection.redo(),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+    on_cleanup(|| listener.remove());
+}

@@ -1,0 +1,88 @@
+//! Trying a pattern on the sample, with arguments as a person types them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::design::{Arguments, Data, Edit, Parameter, Pattern, Sample};
+use crate::dynamo::{Change, Item, Name};
+use crate::plan::{Plan, Planner, Run, followers, suggested_arguments};
+
+pub struct Trial {
+    pub pattern: Arc<Pattern>,
+    /// One for each parameter.
+    pub inputs: Vec<Argument>,
+    /// An error says why nothing could be sent.
+    pub outcome: Result<Run, String>,
+    /// The `after` patterns that it set off.
+    pub followers: Vec<(Arc<Pattern>, Result<Run, String>)>,
+    arguments: Arguments,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Argument {
+    pub name: Name,
+    pub type_name: &'static str,
+    pub text: String,
+    /// Why the text is no value. The trial then runs with the example's.
+    pub refusal: Option<String>,
+}
+
+impl Trial {
+    /// Arguments are those `typed`, else the example's, else ones that find something in the sample.
+    pub fn run(sample: &Sample, plan: &Plan, typed: &BTreeMap<Name, String>) -> Self {
+        let mut arguments = suggested_arguments(sample, &plan.pattern);
+        let parameters = plan.pattern.parameters.iter();
+        let inputs =
+            parameters.map(|it| Argument::take(it, typed.get(&it.name), &mut arguments)).collect();
+        let outcome = plan.run(sample.database(), &arguments);
+        let followers = (outcome.as_ref()).map_or(Vec::new(), |run| {
+            followers(&Planner::new(sample.schema()), plan, run, &arguments)
+        });
+        Self { pattern: plan.pattern.clone(), inputs, outcome, followers, arguments }
+    }
+
+    /// Keeps the arguments as the pattern's example, with `text` for one of them, if that is a value.
+    pub fn example_with(&self, name: &str, text: &str) -> Option<Edit> {
+        let mut arguments = self.arguments.clone();
+        let input =
+            Argument::take(self.pattern.parameter(name)?, Some(&text.into()), &mut arguments);
+        let entries = self.pattern.parameters.iter().filter_map(|parameter| {
+            Some((
+                parameter.name.clone(),
+                parameter.field_type.write(arguments.get(&parameter.name)?),
+            ))
+        });
+        input.refusal.is_none().then(|| Edit::set(self.pattern.id, "example", Data::table(entries)))
+    }
+}
+
+impl Argument {
+    fn take(parameter: &Parameter, typed: Option<&String>, arguments: &mut Arguments) -> Self {
+        let Parameter { name, field_type, optional, .. } = parameter;
+        let mut refusal = None;
+        match typed.map(|text| (text, field_type.read_input(text))) {
+            Some((text, _)) if text.is_empty() && *optional => arguments.unset(name),
+            Some((_, Ok(value))) => arguments.set(name.clone(), field_type.clone(), value),
+            Some((_, Err(cause))) => refusal = Some(format!("this {cause}")),
+            None => {}
+        }
+        let given = || arguments.get(name).map(|value| field_type.write_input(value));
+        let text = typed.cloned().or_else(given).unwrap_or_default();
+        Self { name: name.clone(), type_name: field_type.name(), text, refusal }
+    }
+}
+
+/// A line for each attribute that a write changes, such as `status: 'OPEN' → 'SHIPPED'`.
+pub fn changed_attributes(change: &Change) -> Vec<String> {
+    let [before, after] =
+        [&change.before, &change.after].map(|item| item.clone().unwrap_or_default());
+    let names = [&before, &after].into_iter().flat_map(Item::iter).map(|(name, _)| name).unique();
+    let line = |name: &Name| match (before.get(name), after.get(name)) {
+        (Some(old), Some(new)) => (old != new).then(|| format!("{name}: {old} → {new}")),
+        (None, Some(new)) => Some(format!("{name}: {new} added")),
+        _ => Some(format!("{name} removed")),
+    };
+    names.filter_map(line).collect()
+}
