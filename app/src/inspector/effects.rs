@@ -19,7 +19,7 @@ pub fn of_trial(workspace: Workspace, trial: &Trial) -> AnyView {
         Err(cause) => return view! { <p class="muted">{sentence(cause)}</p> }.into_any(),
     };
     let refusal = run.refusal.as_ref().map(|error| {
-        view! { <p class="callout bad"><strong>"DynamoDB refuses this"</strong>{error.to_string()}</p> }
+        view! { <p class="callout bad"><strong>"Refused: " {error.kind.name()}</strong>{error.message.clone()}</p> }
     });
     let changes = (!run.response.changes.is_empty()).then(|| {
         view! {

@@ -1,3 +1,4 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
 mod smoke;
+mod workbench;
