@@ -158,10 +158,23 @@ impl std::fmt::Display for Record {
                     out,
                     "{}{}",
                     std::mem::replace(&mut separator, "/"),
-                    field.field_type.write_input(value)
+                    shortened(&field.field_type, value)
                 )?;
             }
         }
         Ok(())
+    }
+}
+
+/// Eight characters tell random ids apart, and a huge value must not bury the sentence around it.
+fn shortened(field_type: &super::field::FieldType, value: &dynamo::Value) -> String {
+    let text = field_type.write_input(value);
+    match field_type.name() {
+        "uuid" => format!("{}…", &text[..text.floor_char_boundary(8)]),
+        "ulid" | "ksuid" => {
+            format!("…{}", &text[text.ceil_char_boundary(text.len().saturating_sub(8))..])
+        }
+        _ if text.len() > 60 => format!("{}…", &text[..text.floor_char_boundary(60)]),
+        _ => text,
     }
 }

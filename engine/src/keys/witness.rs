@@ -80,7 +80,12 @@ fn witnesses(key: &[Piece], other: &[Piece], open: bool) -> Vec<Witness> {
 
     let parts = |node: &Node| (left.states[node.states.0].part, right.states[node.states.1].part);
     let live = (1..nodes.len()).filter(|&at| is_end(&nodes[at]) || nodes[at].leaves_by.is_some());
-    let found = live.unique_by(|&at| parts(&nodes[at])).map(|through| {
+    // Where two slots overlap, the delimiter falls inside a value, as in `a#b`, and not at its edge.
+    let literals = |at: &usize| {
+        let (in_key, in_other) = parts(&nodes[*at]);
+        [&key[in_key], &other[in_other]].iter().filter(|piece| piece.as_char().is_some()).count()
+    };
+    let found = live.unique_by(|&at| parts(&nodes[at])).sorted_by_key(literals).map(|through| {
         let mut texts = [vec![String::new(); key.len()], vec![String::new(); other.len()]];
         for (c, at) in path(&nodes, through) {
             let (in_key, in_other) = parts(&nodes[at]);

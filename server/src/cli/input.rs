@@ -22,6 +22,11 @@ pub struct Input {
 }
 
 impl Input {
+    /// `text` with this file's line endings, so that rewriting it does not touch every line.
+    pub fn in_own_style(&self, text: &str) -> String {
+        if self.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text.into() }
+    }
+
     /// The path `-` is standard input.
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
@@ -89,7 +94,15 @@ impl DesignFile {
         &self,
         diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> Vec<Report> {
-        let located = diagnostics.into_iter().map(|one| (self.map.locate(&one.place), one));
+        let reports =
+            self.reports_with(diagnostics.into_iter().map(|one| (one.clone(), ())).collect());
+        reports.into_iter().map(|(report, ())| report).collect()
+    }
+
+    /// The same for diagnostics that each carry something along.
+    pub fn reports_with<T>(&self, diagnostics: Vec<(Diagnostic, T)>) -> Vec<(Report, T)> {
+        let located =
+            diagnostics.into_iter().map(|(one, more)| (self.map.locate(&one.place), one, more));
         Report::all(&self.input, located.collect())
     }
 }

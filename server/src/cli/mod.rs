@@ -2,6 +2,7 @@
 
 mod answer;
 mod check;
+mod explain;
 mod export;
 mod import;
 mod input;
@@ -43,6 +44,7 @@ enum Command {
     Serve(serve::Serve),
     Import(import::Import),
     Check(check::Check),
+    Explain(explain::Explain),
     Run(run::Run),
     Export(export::Export),
 }
@@ -61,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Import(import) => import.run(),
         Command::Check(check) => check.run(),
+        Command::Explain(explain) => explain.run(),
         Command::Run(run) => run.run(),
         Command::Export(export) => export.run(),
     };

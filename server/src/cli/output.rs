@@ -21,9 +21,14 @@ impl Output {
         let Some(path) = self.output.as_deref().filter(|&path| path != "-") else {
             return print(text);
         };
-        replace_file(path, text)
-            .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+        replace(path, text)
     }
+}
+
+/// Replaces a file all at once, or not at all.
+pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
+    replace_file(path, text)
+        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

@@ -17,16 +17,21 @@ use super::{Outcome, input::Input};
 /// Nobody reads further in a terminal. `--json` has them all.
 const MOST_SHOWN: usize = 50;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Report {
     pub severity: Severity,
-    message: String,
-    hint: Option<String>,
+    pub message: String,
+    pub hint: Option<String>,
+    #[serde(skip)]
+    rule: Option<&'static str>,
+    /// What the terminal shows under the source line, each of one or more lines.
+    #[serde(skip)]
+    footers: Vec<(Level<'static>, Vec<String>)>,
     #[serde(flatten)]
     location: Option<Location>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Location {
     file: String,
     line: usize,
@@ -42,7 +47,14 @@ pub struct Failure(pub Vec<Report>);
 
 impl Report {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), hint: None, location: None }
+        Self {
+            severity,
+            message: message.into(),
+            hint: None,
+            rule: None,
+            footers: Vec::new(),
+            location: None,
+        }
     }
 
     #[must_use]
@@ -50,22 +62,51 @@ impl Report {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    #[must_use]
+    pub fn under_rule(self, rule: &'static str) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    #[must_use]
+    pub fn note(mut self, lines: Vec<String>) -> Self {
+        self.footers.push((Level::NOTE, lines));
+        self
+    }
+
+    #[must_use]
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.footers.push((Level::HELP, vec![text.into()]));
+        self
+    }
+
+    /// The file, line and column.
+    pub fn position(&self) -> Option<(&str, usize, usize)> {
+        self.location.as_ref().map(|it| (&*it.file, it.line, it.column))
+    }
+
     /// Diagnostics with their spans in `input`, put in the file's order.
-    pub fn all(input: &Input, mut located: Vec<(Range<usize>, &Diagnostic)>) -> Vec<Self> {
-        located.sort_by_key(|(span, _)| span.start);
+    pub fn all<T>(
+        input: &Input,
+        mut located: Vec<(Range<usize>, Diagnostic, T)>,
+    ) -> Vec<(Self, T)> {
+        located.sort_by_key(|(span, ..)| span.start);
         // Counting on from the last one keeps a file with an error on every line from taking long.
         let (mut line_start, mut line) = (0, 1);
-        let reports = located.into_iter().map(|(span, diagnostic)| {
+        let reports = located.into_iter().map(|(span, diagnostic, more)| {
             let rest = &input.text[line_start..];
             let before = &rest[..rest.floor_char_boundary(span.start - line_start)];
             let (lines, column) = line_column(before, before.len());
             line += lines - 1;
             line_start += before.rfind('\n').map_or(0, |at| at + 1);
-            Self {
-                hint: diagnostic.hint.clone(),
-                location: Some(Location::new(input, span, line, column)),
-                ..Self::new(diagnostic.severity, &diagnostic.message)
-            }
+            let location = Some(Location::new(input, span, line, column));
+            (
+                Self {
+                    hint: diagnostic.hint,
+                    location,
+                    ..Self::new(diagnostic.severity, diagnostic.message)
+                },
+                more,
+            )
         });
         reports.collect()
     }
@@ -75,12 +116,19 @@ impl Report {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        let title = level.primary_title(printable(&self.message));
+        let mut group =
+            Group::with_title(self.rule.into_iter().fold(title, |title, rule| title.id(rule)));
         if let Some(location) = &self.location {
             group = group.element(location.snippet());
         }
         if let Some(hint) = &self.hint {
             group = group.element(Level::HELP.message(printable(hint)));
+        }
+        for (level, lines) in &self.footers {
+            group = group.element(
+                level.clone().message(lines.iter().map(|line| printable(line)).join("\n")),
+            );
         }
         Renderer::styled().render(&[group])
     }
@@ -132,7 +180,7 @@ impl Failure {
     pub fn unreadable(error: ReadError, input: &Input) -> Self {
         let ReadError { message, hint, span, line, column } = error;
         let location = Some(Location::new(input, span, line, column));
-        Self(vec![Report { severity: Severity::Error, message, hint, location }])
+        Self(vec![Report { hint, location, ..Report::new(Severity::Error, message) }])
     }
 
     pub(super) fn report(self) -> Outcome {

@@ -130,13 +130,12 @@ fn refutation([first, second]: [Record; 2]) -> Option<Finding> {
     let message = format!(
         "{first} and {second} both get the primary key {key}{cause}, so one overwrites the other"
     );
-    let got = format!("one item: {second} replaces {first}");
     let shown = Counterexample::new(
         table.id,
         [(first.clone(), Role::Written), (second.clone(), Role::Written)],
         puts.into(),
     )
-    .outcome("two items", got);
+    .outcome("two items", "one item, because the second replaces the first");
     let last_key = &table.definition.key.attributes().last()?.name;
     Some(
         RULE.on_entity(&entity, message)

@@ -7,6 +7,7 @@ use crate::check::fix::Proposal;
 use crate::check::search::{Failure, Fault};
 use crate::check::{Context, Contrast, Finding, Role, Rule, rewrite};
 use crate::design::{Segment, Severity, Template};
+use crate::dynamo::KeyType;
 use crate::plan::{Operation, Plan};
 
 /// The unit separator, which sorts below every character that people type.
@@ -48,14 +49,13 @@ pub(super) fn finding(plan: &Plan, failure: &Failure) -> Option<Finding> {
         access.key().sort.iter().find(|key| items[0].get(&key.name) != items[1].get(&key.name));
     let cause = match sort_key.filter(|_| plan.operation() != Operation::Scan) {
         Some(key) => {
-            let [first, second] = [items[0].get(&key.name)?, items[1].get(&key.name)?];
-            format!(
-                "`{}` sorts {} before {}, and is read {}",
-                key.name,
-                first.min(second),
-                first.max(second),
-                if first < second { "upwards" } else { "downwards" }
-            )
+            let direction = if items[0].get(&key.name) < items[1].get(&key.name) {
+                "ascending"
+            } else {
+                "descending"
+            };
+            let bytes = if key.key_type == KeyType::N { "" } else { ", byte by byte" };
+            format!("that is the {direction} order of `{}`{bytes}", key.name)
         }
         None => "no sort key decides between them".into(),
     };

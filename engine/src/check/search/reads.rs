@@ -219,6 +219,9 @@ impl Search<'_> {
     }
 }
 
+/// A fault, and the records that it takes to show it, the culprits first.
+type Seen = (Fault, Vec<Record>);
+
 /// Records that can be stored together, and the database that holds them.
 struct World {
     records: Vec<Record>,
@@ -250,12 +253,8 @@ impl World {
         Some(Self { database: database_of(tables_of(pattern), &records)?, by_key, records })
     }
 
-    /// Each fault of one run, with the records that it takes to show it, the culprits first.
-    fn judge(
-        &self,
-        plan: &Plan,
-        arguments: &Arguments,
-    ) -> Option<(Run, Vec<(Fault, Vec<Record>)>)> {
+    /// Each fault of one run.
+    fn judge(&self, plan: &Plan, arguments: &Arguments) -> Option<(Run, Vec<Seen>)> {
         let intents = &plan.pattern.intents;
         let run = plan.run(&self.database, arguments).ok()?;
         let find = |item: &Item| {

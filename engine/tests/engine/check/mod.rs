@@ -1,6 +1,8 @@
 //! Verdicts, findings and fixes, as users read them.
 
 mod cases;
+mod reference;
+mod rules;
 
 use std::fmt::Write;
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod findings;
 mod run;
 
 use std::{
@@ -44,7 +45,7 @@ impl Folder {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(&self.0).env("NO_COLOR", "1");
-        command.env_remove("KEYWRIGHT_DATA").env_remove("COLUMNS");
+        command.env_remove("KEYWRIGHT_DATA").env_remove("COLUMNS").env_remove("GITHUB_ACTIONS");
         command
     }
 

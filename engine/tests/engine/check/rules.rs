@@ -1,0 +1,84 @@
+//! For each rule: designs that break it, and near misses that do not.
+
+use keywright_engine::check::{self, Verdict};
+use keywright_engine::design::Severity;
+
+use super::{describe, sample};
+
+const TABLE: &str = r#"
+format = 1
+[table.App]
+partition_key = "PK"
+sort_key = "SK"
+stream = "NEW_IMAGE"
+"#;
+
+/// Each section of `rules.txt` starts with `== title: rules`, and goes on from [`TABLE`].
+fn designs() -> impl Iterator<Item = (&'static str, Vec<&'static str>, String)> {
+    include_str!("rules.txt").split("== ").skip(1).map(|section| {
+        let (heading, body) = section.split_once('\n').unwrap();
+        let (title, rules) = heading.rsplit_once(": ").unwrap();
+        let design = if body.starts_with("[table.Own]") {
+            format!("format = 1\n{body}")
+        } else {
+            format!("{TABLE}{body}")
+        };
+        (title, rules.split(' ').filter(|rule| *rule != "nothing").collect(), design)
+    })
+}
+
+#[test]
+fn each_design_gives_exactly_its_rules() {
+    let mut wrong = Vec::new();
+    for (title, expected, design) in designs() {
+        let sample = sample(&design);
+        let report = check::check(&sample);
+        let mut found =
+            Vec::from_iter(report.findings.iter().filter(|it| !it.allowed).map(|it| it.rule.name));
+        found.dedup();
+        let is_settled = |verdict| matches!(verdict, Verdict::Proved | Verdict::Unchecked);
+        let should_be_proved = report
+            .findings
+            .iter()
+            .all(|it| it.rule.severity == Severity::Warning && it.rule.name != "unproved");
+        if found != expected
+            || should_be_proved && !report.patterns.iter().all(|it| is_settled(it.verdict))
+        {
+            wrong.push(format!("{title}: expected {expected:?}\n{}", describe(&sample)));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn findings_and_their_fixes() {
+    let faulty = designs().filter(|(_, rules, _)| !rules.is_empty());
+    insta::assert_snapshot!(
+        Vec::from_iter(
+            faulty.map(|(title, _, design)| format!("## {title}\n{}", describe(&sample(&design))))
+        )
+        .join("\n")
+    );
+}
+
+#[test]
+fn accepting_a_finding_and_keeping_an_answer_are_edits() {
+    let (.., design) = designs().find(|(_, rules, _)| *rules == ["expectation"]).unwrap();
+    let before = sample(&design);
+    let report = check::check(&before);
+    let (finding, plan) = (&report.findings[0], report.patterns[0].plan.as_ref().unwrap());
+    let accept = vec![finding.acceptance(before.design()).unwrap()];
+    let keep = check::keep_as_expected(&before, plan, &plan.pattern.example).unwrap();
+    for (edits, left) in [(accept, 1), (keep, 0)] {
+        let after = check::check(&before.update(&before.design().apply(&edits).unwrap()));
+        assert_eq!((after.open(Severity::Error).count(), after.findings.len()), (0, left));
+    }
+}
+
+#[test]
+fn an_unknown_rule_in_allow_is_a_diagnostic() {
+    let design =
+        format!("{TABLE}[pattern.all]\nrequest = \"SELECT * FROM App\"\nallow = [\"scna\"]");
+    let report = check::check(&sample(&design));
+    assert_eq!(report.diagnostics[0].hint.as_deref(), Some("Did you mean `scan`?"));
+}
