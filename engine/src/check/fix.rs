@@ -1,12 +1,16 @@
 //! Fixes: edits that a rule proposes, and that checking again confirms.
 
 use std::collections::HashSet;
+use std::pin::pin;
+use std::task::{self, Poll, Waker};
 
-use super::{Context, Finding, Report, Verdict, check, rewrite};
-use crate::design::{Design, Edit, Entity, Id, Sample, Schema, Severity};
+use itertools::Itertools;
+
+use super::{Checked, Context, Finding, Report, Verdict, check, rewrite};
+use crate::design::{Edit, Entity, Id, Sample, Schema, Severity};
 
 /// Proposals are many and alike, so only the first few that hold are offered.
-const MAX_FIXES: usize = 3;
+const MAX_FIXES: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
@@ -35,14 +39,21 @@ pub struct Fixed {
 
 /// The fixes that remove `finding`, add no error and cost no proof. Those that keep stored items come first.
 pub fn fixes(sample: &Sample, report: &Report, finding: &Finding) -> Vec<Fix> {
-    let proposals = (finding.rule.propose)(&Context::new(sample), finding);
-    let mut fixes: Vec<Fix> = proposals
+    at_once(fixes_with(sample, report, finding, async |sample| Some(check(sample))))
+}
+
+/// The same with the caller's way of checking a design, which may pause, or give up with `None`.
+pub async fn fixes_with(
+    sample: &Sample,
+    report: &Report,
+    finding: &Finding,
+    check: impl AsyncFn(&Sample) -> Option<Report>,
+) -> Vec<Fix> {
+    confirmed(sample, report, finding, MAX_FIXES, check)
+        .await
         .into_iter()
-        .filter_map(|it| confirm(sample, report, finding, it))
-        .take(MAX_FIXES)
-        .collect();
-    fixes.sort_by_key(|fix| fix.rekeys);
-    fixes
+        .map(|(fix, ..)| fix)
+        .collect()
 }
 
 /// Fixes every error that has a fix. Warnings are left to their author's judgement.
@@ -64,20 +75,19 @@ pub fn fix_all(sample: &Sample, rekey: bool) -> Fixed {
             };
             // A recorded answer is a test: only its author may decide that the new one is right.
             let is_test = *finding.rule == super::rules::expectation::RULE;
-            let Some(fix) = fixes(&fixed.sample, &fixed.report, &finding)
-                .into_iter()
-                .next()
-                .filter(|_| !is_test)
-            else {
+            if is_test {
                 continue;
-            };
-            match fixed.sample.design().apply(&fix.edits) {
-                Ok(design) if rekey || !fix.rekeys => {
-                    fixed.sample = fixed.sample.update(&design);
-                    fixed.report = check(&fixed.sample);
+            }
+            match at_once(confirmed(&fixed.sample, &fixed.report, &finding, 1, async |sample| {
+                Some(check(sample))
+            }))
+            .pop()
+            {
+                Some((fix, sample, report)) if rekey || !fix.rekeys => {
+                    (fixed.sample, fixed.report) = (sample, report);
                     fixed.applied.push((finding, fix));
                 }
-                _ => fixed.withheld.push((finding, fix)),
+                other => fixed.withheld.extend(other.map(|(fix, ..)| (finding, fix))),
             }
         }
         if fixed.applied.len() == before {
@@ -86,32 +96,68 @@ pub fn fix_all(sample: &Sample, rekey: bool) -> Fixed {
     }
 }
 
-fn confirm(
+/// Runs a future that never pauses.
+fn at_once<T: Default>(future: impl Future<Output = T>) -> T {
+    match pin!(future).poll(&mut task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => T::default(),
+    }
+}
+
+/// Up to `most` fixes, each with the design that it leaves and the report on that.
+async fn confirmed(
     sample: &Sample,
     report: &Report,
     finding: &Finding,
-    Proposal { title, mut edits }: Proposal,
-) -> Option<Fix> {
-    let try_out = |edits: &[Edit]| {
-        let design: Design = sample.design().apply(edits).ok().filter(|_| !edits.is_empty())?;
-        let after = sample.update(&design);
-        Some((check(&after), after))
+    most: usize,
+    check: impl AsyncFn(&Sample) -> Option<Report>,
+) -> Vec<(Fix, Sample, Report)> {
+    let proposals = (finding.rule.propose)(&Context::new(sample), finding)
+        .into_iter()
+        .filter(|it| !it.edits.is_empty());
+    let candidates = proposals.filter_map(|Proposal { title, edits }| {
+        let after = Schema::resolve(&sample.design().apply(&edits).ok()?);
+        let rekeys = changes_items(sample.schema(), &after)
+            || edits.iter().any(|edit| sample.row(edit.id()).is_some());
+        Some(Fix { title, edits, rekeys })
+    });
+    let mut found = Vec::new();
+    for fix in candidates.sorted_by_key(|fix| fix.rekeys) {
+        if found.len() < most {
+            found.extend(confirm(sample, report, finding, fix, &check).await);
+        }
+    }
+    found
+}
+
+async fn confirm(
+    sample: &Sample,
+    report: &Report,
+    finding: &Finding,
+    Fix { title, mut edits, rekeys }: Fix,
+    check: &impl AsyncFn(&Sample) -> Option<Report>,
+) -> Option<(Fix, Sample, Report)> {
+    let try_out = async |edits: &[Edit]| {
+        let after = sample.update(&sample.design().apply(edits).ok()?);
+        Some((check(&after).await?, after))
     };
-    let (mut outcome, mut after) = try_out(&edits)?;
-    let was_proved =
-        |id: Id| report.pattern(id).is_some_and(|checked| checked.verdict == Verdict::Proved);
+    let (mut outcome, mut after) = try_out(&edits).await?;
+    let proved: HashSet<Id> = report
+        .patterns
+        .iter()
+        .filter(|it| it.verdict == Verdict::Proved)
+        .map(|it| it.pattern.id)
+        .collect();
     let should_hold = |id: Id| {
-        was_proved(id) || id == finding.subject && finding.rule.severity == Severity::Error
+        proved.contains(&id) || id == finding.subject && finding.rule.severity == Severity::Error
     };
-    let rekeys = changes_items(sample.schema(), after.schema())
-        || matches!(edits.first(), Some(Edit::Set { id, .. }) if sample.row(*id).is_some());
 
     // Written requests spell out the keys, so they follow a change of keys.
     let broken = outcome
         .patterns
         .iter()
         .filter(|it| rekeys && it.verdict != Verdict::Proved && !it.pattern.requests.is_empty());
-    let on_changed_keys = |it: &&super::Checked| {
+    let on_changed_keys = |it: &&Checked| {
         should_hold(it.pattern.id)
             || it.pattern.entities().any(|entity| finding.entities.contains(&entity.id))
     };
@@ -123,7 +169,7 @@ fn confirm(
         .collect();
     if !follow_ups.is_empty() {
         edits.extend(follow_ups);
-        (outcome, after) = try_out(&edits)?;
+        (outcome, after) = try_out(&edits).await?;
     }
 
     let known: HashSet<_> = errors(report).into_iter().collect();
@@ -132,14 +178,14 @@ fn confirm(
     };
     let mistakes =
         |sample: &Sample| sample.diagnostics().filter(|it| it.severity == Severity::Error).count();
-    let is_sound = |it: &super::Checked| {
+    let is_sound = |it: &Checked| {
         matches!(it.verdict, Verdict::Proved | Verdict::Unchecked) || !should_hold(it.pattern.id)
     };
     let holds = alike(&outcome) < alike(report)
         && errors(&outcome).iter().all(|key| known.contains(key))
         && outcome.patterns.iter().all(is_sound)
         && mistakes(&after) <= mistakes(sample);
-    holds.then_some(Fix { title, edits, rekeys })
+    holds.then_some((Fix { title, edits, rekeys }, after, outcome))
 }
 
 fn identity(finding: &Finding) -> (&'static str, Id) {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use counterexample::{Contrast, Counterexample, Role};
 pub use finding::{Finding, Rule};
-pub use fix::{Fix, Fixed, fix_all, fixes};
+pub use fix::{Fix, Fixed, fix_all, fixes, fixes_with};
 pub use rules::{RULES, keep_as_expected, rule};
 pub use verdict::{Checked, Verdict};
 

@@ -98,17 +98,17 @@ impl Comparison<'_> {
         }
         let decided = unequal.iter().all(|(_, possible)| self.leaf(*possible).is_exact());
         let unequal = unequal.into_iter().map(|(guard, possible)| self.leaf(possible).given(guard));
-        (
-            Bounds::any(
-                unequal.chain([self.rows(key_rest, bound_rest).given(test(Comparator::Eq))]),
-            ),
-            decided,
-        )
+        let equal = self
+            .lexicon
+            .overlap(&key.language, &bound.language)
+            .can_be_equal
+            .then(|| self.rows(key_rest, bound_rest).given(test(Comparator::Eq)));
+        (Bounds::any(unequal.chain(equal)), decided)
     }
 
     /// What is left of `longer` and its `rest` after a whole value of `shorter`, if that can happen.
     fn extended(self, shorter: &Slot, longer: &Slot, rest: &[Piece]) -> Option<Vec<Piece>> {
-        let language = self.lexicon.extensions(&shorter.language, &longer.language);
+        let language = self.lexicon.overlap(&shorter.language, &longer.language).extensions;
         (!language.is_empty()).then(|| [&[Slot { language, content: None }.into()], rest].concat())
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, Repetition};
 
-use super::Language;
+use super::{Language, Relations};
 use crate::design::Function;
 use crate::design::field::{FieldType, NumberType, Precision, TextType, TimeForm, TimePart, Zone};
 use crate::dynamo::Number;
@@ -23,12 +23,22 @@ const TIME_STEPS: [&str; 5] = [
 
 type Shared = Rc<Language>;
 
-/// Builds each language once. It keeps them all alive, so their addresses identify them.
+/// Builds each language once.
 #[derive(Default)]
 pub struct Lexicon {
     holes: RefCell<HashMap<(FieldType, Function), Shared>>,
     regexes: RefCell<HashMap<String, Shared>>,
-    extensions: RefCell<HashMap<(*const Language, *const Language), [Shared; 3]>>,
+    overlaps: RefCell<HashMap<(*const Language, *const Language), Overlap>>,
+}
+
+/// How the values of one hole can coincide with those of another.
+#[derive(Clone)]
+pub(super) struct Overlap {
+    /// What can follow a whole value of the first within a value of the second.
+    pub extensions: Shared,
+    pub can_be_equal: bool,
+    /// Kept alive, so that their addresses go on identifying them.
+    _languages: [Shared; 2],
 }
 
 impl Lexicon {
@@ -70,12 +80,16 @@ impl Lexicon {
         })
     }
 
-    pub(super) fn extensions(&self, shorter: &Shared, longer: &Shared) -> Shared {
-        let mut known = self.extensions.borrow_mut();
-        let entry = known.entry((Rc::as_ptr(shorter), Rc::as_ptr(longer)));
-        entry.or_insert_with(|| {
-            [Rc::new(shorter.extensions_into(longer)), shorter.clone(), longer.clone()]
-        })[0]
+    pub(super) fn overlap(&self, shorter: &Shared, longer: &Shared) -> Overlap {
+        let work_out = || Overlap {
+            extensions: Rc::new(shorter.extensions_into(longer)),
+            can_be_equal: Relations::between(shorter, longer) & Relations::EQUAL != Relations::NONE,
+            _languages: [shorter.clone(), longer.clone()],
+        };
+        self.overlaps
+            .borrow_mut()
+            .entry((Rc::as_ptr(shorter), Rc::as_ptr(longer)))
+            .or_insert_with(work_out)
             .clone()
     }
 

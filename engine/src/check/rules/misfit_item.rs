@@ -99,7 +99,7 @@ fn misfit(context: &Context<'_>, row: &Row) -> Option<Finding> {
     let absent = differing.into_iter().filter(|name| index.has_key(name));
     Some(
         finding(format!(
-            "{record} has no {}, so it is missing from `{}` and from every query of it",
+            "{record} lacks {}, so it is missing from `{}` and from every query of it",
             quoted(absent),
             index.name()
         ))

@@ -49,7 +49,7 @@ fn check(context: &Context<'_>, examined: &Examined) -> Vec<Finding> {
         let message = match names.iter().all(|name| access.reaches(name)) {
             true => format!("the request does not get {} from `{}`", quoted(names), access.name()),
             false => format!(
-                "`{}` does not project {}, so no read of it sees {}",
+                "`{}` does not project {}, so a read of the index cannot see {}",
                 access.name(),
                 quoted(names),
                 if names.len() == 1 { "it" } else { "them" }
