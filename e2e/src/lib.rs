@@ -21,11 +21,16 @@ pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Sen
 
 /// Starts the built binary on a free port, with an empty data folder.
 pub fn serve() -> Result<Server> {
+    serve_with(&[])
+}
+
+/// The same, with further options of `keywright serve`.
+pub fn serve_with(options: &[&str]) -> Result<Server> {
     let binary = build_folder()?.join("keywright").with_extension(env::consts::EXE_EXTENSION);
     if !binary.exists() {
         return Err(format!("{} is missing: run `cargo build` first", binary.display()).into());
     }
-    Ok(Server::start(&binary, &[])?)
+    Ok(Server::start(&binary, options)?)
 }
 
 /// A file of this repository, by its path from the root.

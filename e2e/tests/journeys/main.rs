@@ -1,4 +1,5 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
+mod offline;
 mod smoke;
 mod workbench;
