@@ -37,6 +37,8 @@ pub fn complete(language: Language, text: &str, caret: usize, schema: &Schema) -
         Language::Toml => Vec::new(),
         Language::Template(entity) => (schema.entity_by_id(entity))
             .map_or(Vec::new(), |entity| in_hole(&text[..start], &text[end..], entity)),
+        // What was just closed, such as a quotation, is whole.
+        _ if before.ends_with(['\'', '"', ')', ']', '*']) => Vec::new(),
         _ => {
             start -= usize::from(text[..start].ends_with([':', '\'']));
             in_statement(language, text, start, schema)

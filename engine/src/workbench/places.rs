@@ -67,6 +67,14 @@ pub fn describe(design: &Design, place: &Place) -> String {
     owner.map(|owner| &*owner.name).into_iter().chain([&*own]).chain(property).join(" › ")
 }
 
+/// Such as `example.customer`.
+pub fn property_path(place: &Place) -> Option<String> {
+    Some(place.path.iter().fold(place.property.as_deref()?.into(), |path, step| match step {
+        Inner::Index(at) => format!("{path}[{at}]"),
+        Inner::Key(key) => format!("{path}.{key}"),
+    }))
+}
+
 /// How a line of text stands for data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Entry {

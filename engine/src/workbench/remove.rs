@@ -18,6 +18,7 @@ pub fn part(sample: &Sample, id: Id) -> Vec<Edit> {
     match sample.design().part(id).map(|part| part.kind) {
         Some(Kind::Table) => {
             edits.extend(schema.entities_of(id).flat_map(|entity| part(sample, entity.id)));
+            edits.extend(patterns_about(sample, |entity| entity.table.id == id));
             edits.extend(patterns(sample, |it| {
                 it.requests.iter().any(|request| request.table.id == id)
             }));
@@ -36,7 +37,7 @@ pub fn part(sample: &Sample, id: Id) -> Vec<Edit> {
                     it.fields.iter().flat_map(|field| references(sample, it, field))
                 }),
             );
-            edits.extend(patterns(sample, |it| it.entities().map(|entity| entity.id).eq([id])));
+            edits.extend(patterns_about(sample, |entity| entity.id == id));
         }
         Some(Kind::Field) => {
             if let Some((entity, field)) = super::fields::find(schema, id) {
@@ -103,6 +104,15 @@ pub(super) fn without_stray_keys(sample: &Sample, mut edits: Vec<Edit>) -> Vec<E
 fn patterns(sample: &Sample, is_doomed: impl Fn(&Pattern) -> bool) -> Vec<Edit> {
     let doomed = sample.schema().patterns.iter().filter(|pattern| is_doomed(pattern));
     doomed.flat_map(|pattern| part(sample, pattern.id)).collect()
+}
+
+/// Removes the patterns whose entities all go.
+fn patterns_about(sample: &Sample, is_doomed: impl Fn(&Entity) -> bool) -> Vec<Edit> {
+    patterns(sample, |pattern| {
+        let names = super::statements::entities(sample.design(), pattern.id);
+        let goes = |name: &str| sample.schema().entity(name).is_some_and(|it| is_doomed(it));
+        !names.is_empty() && names.iter().all(|name| goes(name))
+    })
 }
 
 /// Fields that refer to `target` take over its type and that type's options.

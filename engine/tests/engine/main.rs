@@ -10,3 +10,4 @@ mod plan;
 mod rename;
 mod sync;
 mod views;
+mod workbench;
