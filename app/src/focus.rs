@@ -3,7 +3,9 @@
 use keywright_engine::design::Place;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{
+    Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition,
+};
 
 /// Focuses what `find` finds once the page has caught up, selecting an input's text.
 pub fn soon(find: impl FnOnce() -> Option<Element> + 'static) {
@@ -12,6 +14,13 @@ pub fn soon(find: impl FnOnce() -> Option<Element> + 'static) {
         let _ = element.focus();
         element.dyn_ref().map(HtmlInputElement::select);
     });
+}
+
+/// Scrolls no further than it takes to show the element.
+pub fn bring_into_sight(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 /// The `data-place` of the element that holds a place's input.

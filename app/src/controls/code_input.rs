@@ -5,6 +5,7 @@ use keywright_engine::workbench::{Completion, Completions, Language, complete};
 use leptos::{ev, html, prelude::*};
 
 use super::{Code, caret};
+use crate::focus;
 use crate::workspace::Workspace;
 
 #[component]
@@ -133,6 +134,8 @@ impl Helper {
             " " if event.ctrl_key() => self.suggest(),
             "ArrowDown" if count > 0 => self.chosen.update(|at| *at = (*at + 1) % count),
             "ArrowUp" if count > 0 => self.chosen.update(|at| *at = (*at + count - 1) % count),
+            // With nothing of a word typed, Tab still moves on.
+            "Tab" if count > 0 && self.offer.read_untracked().span.is_empty() => return,
             "Enter" | "Tab" if count > 0 && !event.shift_key() => {
                 self.accept(self.chosen.get_untracked())
             }
@@ -162,8 +165,10 @@ impl Helper {
                 </li>
             }
         };
+        let list = NodeRef::<html::Ul>::new();
+        list.on_load(|list| focus::bring_into_sight(&list));
         view! {
-            <ul class="completions" role="listbox" aria-label="Completions">
+            <ul node_ref=list class="completions" role="listbox" aria-label="Completions">
                 {move || self.offer.get().choices.into_iter().enumerate().map(&option).collect_view()}
             </ul>
         }

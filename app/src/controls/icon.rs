@@ -23,7 +23,7 @@ impl Icon {
                 "M4 8h9M19 8h1M4 16h1M11 16h9M16 5a3 3 0 100 6 3 3 0 000-6M8 13a3 3 0 100 6 3 3 0 000-6"
             }
             Self::Redo => "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 000 11h3",
-            Self::Theme => "M12 3a9 9 0 100 18 9 9 0 000-18v18M12 8h8M12 12h9M12 16h8",
+            Self::Theme => "M20 14.5A8.5 8.5 0 019.5 4 8.5 8.5 0 1020 14.5z",
             Self::Undo => "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
         };
         view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=path /></svg> }

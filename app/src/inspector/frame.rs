@@ -53,7 +53,22 @@ pub fn OtherProblems(id: Id) -> impl IntoView {
             && design.part(place.part).is_some_and(|part| part.kind != Kind::Key)
             && !claims.read().iter().any(|claim| places::contains(claim, place))
     });
-    view! { <Problems problems /> }
+    // No input stands for these, so this is the only way to be rid of one outside the text.
+    let remover = move |Diagnostic { place, .. }| {
+        let label = format!("Remove {}", places::property_path(&place)?);
+        let remove =
+            move |_| _ = workspace.change(None, |design, _| places::set_at(design, &place, None));
+        Some(
+            view! { <button class="button small" hidden=workspace.read_only() on:click=remove>{label}</button> },
+        )
+    };
+    let removers = move || {
+        let design = workspace.connection.design.read_untracked();
+        let present =
+            problems.get().into_iter().filter(|it| places::data_at(&design, &it.place).is_some());
+        present.filter_map(remover).collect_view()
+    };
+    view! { <Problems problems /> <div class="removers">{removers}</div> }
 }
 
 /// Renames on Enter or on leaving, since a rename rewrites every reference.

@@ -1,6 +1,6 @@
 //! An entity's templates for one key attribute.
 
-use keywright_engine::design::{Id, Kind};
+use keywright_engine::design::{Id, Kind, Origin};
 use keywright_engine::dynamo::Name;
 use keywright_engine::workbench::Language;
 use keywright_engine::workbench::templates::{self, Alternative};
@@ -70,16 +70,14 @@ impl Key {
         entity.is_some_and(|entity| entity.table.primary().has_key(&self.attribute.read_value()))
     }
 
-    /// What the attribute holds when it has no template.
-    fn placeholder(self) -> &'static str {
-        let schema = self.workspace.schema.read();
-        match schema
-            .entity_by_id(self.entity)
-            .and_then(|it| it.origin(&self.attribute.read_value()))
-        {
-            Some(_) => "the field of this name",
-            None if self.is_primary() => "TEXT#{field}",
-            None => "not in this index",
+    /// What the attribute holds while its template is blank.
+    fn placeholder(self) -> String {
+        let (schema, attribute) = (self.workspace.schema.get(), self.attribute.get_value());
+        match schema.entity_by_id(self.entity).and_then(|entity| entity.origin(&attribute)) {
+            Some(Origin::Field(_)) => format!("{{{attribute}}}"),
+            Some(Origin::EntityName) => "the entity's name".into(),
+            None if !self.is_primary() => format!("{attribute}: not set"),
+            _ => "TEXT#{field}".into(),
         }
     }
 }
@@ -121,14 +119,14 @@ fn AlternativeInput(key: Key, position: usize) -> impl IntoView {
                 {(position > 0).then(|| view! { <span class="muted">"else"</span> })}
                 <CodeInput language=Language::Template(entity) label on_input=set_template problems=template_problems
                     value=Signal::derive(move || own.get().template)
-                    placeholder=Signal::derive(move || key.placeholder().to_owned()) />
+                    placeholder=Signal::derive(move || key.placeholder()) />
                 <button class="button quiet small" hidden=move || is_fixed() || has_when.get() on:click=add_when
                     aria-label=move || format!("Add a condition to {}", label.get())
-                    title="Set this key only when a condition holds">"when"</button>
+                    title="Set this key only when a condition holds">"+ when"</button>
                 <button class="button quiet small" hidden=move || is_fixed() || !has_when.get() || position + 1 != count.get()
                     on:click=move |_| key.update(None, |all| all.push(Alternative::default()))
                     aria-label=move || format!("Add an alternative to {}", key.label.get())
-                    title="Add a template for the other records">"else"</button>
+                    title="Add a template for the other records">"+ else"</button>
                 <IconButton icon=Icon::Close label=Signal::derive(move || format!("Remove {}", label.get()))
                     hidden=Signal::derive(move || workspace.read_only().get() || count.get() < 2)
                     on_press=move |()| key.update(None, |all| drop(all.drain(position..=position))) />

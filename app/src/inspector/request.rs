@@ -31,7 +31,9 @@ pub fn Request(id: Id) -> impl IntoView {
         }
     };
     let switch = view! { <div class="segmented small">{[(false, "Planned"), (true, "By hand")].map(choice)}</div> };
-    let text = Memo::new(move |_| plan.read().as_ref().map(Plan::text).unwrap_or_default());
+    let text = Memo::new(move |_| {
+        plan.read().as_ref().map_or(Vec::new(), statements::planned).join("\n\n")
+    });
     let planned = move || {
         view! {
             <div class="planned" hidden=move || text.read().is_empty()><Code language=Language::Request text /></div>

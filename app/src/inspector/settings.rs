@@ -1,6 +1,6 @@
 //! The inputs for a part's plain properties.
 
-use keywright_engine::design::{Data, Id, Kind, Place};
+use keywright_engine::design::{Data, Edit, Id, Kind, Place};
 use keywright_engine::workbench::places::Entry;
 use keywright_engine::workbench::places::{data_at, text_of};
 use keywright_engine::workbench::settings::{self, Input, Setting};
@@ -17,6 +17,7 @@ pub fn Settings(id: Id, list: &'static [Setting]) -> impl IntoView {
         let (property, label) = (Property::new(setting.place(id)), setting.label);
         let input = match setting.input {
             Input::Line(entry, blank) => property.line(label, entry, blank, ""),
+            Input::Paragraph => property.paragraph(label),
             Input::Flag(default) => property.flag(label, default),
             Input::Choice(pairs) => property.choice(label, choices(pairs.iter().copied()).into()),
         };
@@ -68,7 +69,7 @@ impl Property {
         Signal::derive(move || text_of(self.data.read().as_ref()))
     }
 
-    fn edits(self, value: Option<Data>) -> Vec<keywright_engine::design::Edit> {
+    fn edits(self, value: Option<Data>) -> Vec<Edit> {
         settings::set(&self.workspace.sample.get_untracked(), &self.place.get_value(), value)
     }
 
@@ -94,6 +95,22 @@ impl Property {
             <div class="name" data-place=mark>
                 <LineInput label class live=true value=self.text() on_commit=commit placeholder=blank.into()
                     invalid=Signal::derive(move || !problems.read().is_empty()) />
+            </div>
+        }
+        .into_any()
+    }
+
+    fn paragraph(self, label: &'static str) -> AnyView {
+        let mark = focus::mark(&self.place.read_value());
+        let gesture = mark.clone();
+        let edit = move |event| {
+            let text = Entry::Text.read(&event_target_value(&event));
+            self.workspace.apply(self.edits(text), Some(&gesture));
+        };
+        view! {
+            <div data-place=mark>
+                <textarea class="input" aria-label=label data-live readonly=self.workspace.read_only()
+                    prop:value=self.text() on:input=edit></textarea>
             </div>
         }
         .into_any()

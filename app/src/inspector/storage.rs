@@ -63,14 +63,14 @@ fn Members(id: Id) -> impl IntoView {
             .collect()
     });
     view! {
-        <Section title="Entities in it">
+        <Section title="Each entity's keys"><div class="keys">
             <For each=move || members.get() key=Clone::clone let:((entity, name, keys))>
                 <h3><span class=move || format!("dot {}", workspace.entity_class(entity))></span>{name}</h3>
                 {keys.into_iter().map(|attribute| view! {
                     <Labelled label=attribute.to_string()><KeyInput entity attribute /></Labelled>
                 }).collect_view()}
             </For>
-        </Section>
+        </div></Section>
     }
 }
 

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use self::adders::{AddPattern, AddStorage};
 use crate::controls::{Icon, IconButton, severity_class};
 use crate::counted::counted;
+use crate::focus;
 use crate::workspace::Workspace;
 
 #[component]
@@ -95,8 +96,14 @@ fn Row(
         let label = if severity == Severity::Error { "has errors" } else { "has warnings" };
         view! { <span class=format!("mark {}", severity_class(severity)) role="img" aria-label=label>"!"</span> }
     };
+    let row = NodeRef::<leptos::html::Li>::new();
+    Effect::new(move || {
+        if let Some(row) = row.get().filter(|_| is_selected.get()) {
+            focus::bring_into_sight(&row);
+        }
+    });
     view! {
-        <li class=class>
+        <li class=class node_ref=row>
             <button aria-current=move || is_selected.get().then_some("true") title=name
                 on:click=move |_| workspace.select((workspace.selection.get_untracked() != Some(id)).then_some(id))>
                 {children.map(|children| children())}

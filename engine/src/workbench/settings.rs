@@ -17,6 +17,7 @@ pub struct Setting {
 pub enum Input {
     /// With what a blank line means.
     Line(Entry, &'static str),
+    Paragraph,
     /// With the value that an absent property has.
     Flag(bool),
     /// Values and their words. The empty value stands for an absent property.
@@ -59,7 +60,7 @@ const fn number(key: &'static str, label: &'static str, blank: &'static str) -> 
     setting(key, label, Input::Line(Entry::Number, blank))
 }
 
-const DESCRIPTION: Setting = text("description", "Description", "");
+const DESCRIPTION: Setting = setting("description", "Description", Input::Paragraph);
 
 pub const DESIGN: &[Setting] = &[DESCRIPTION];
 
@@ -90,7 +91,7 @@ pub const INDEX: &[Setting] = &[DESCRIPTION];
 pub const ENTITY: &[Setting] = &[number("count", "In production", "how many records"), DESCRIPTION];
 
 pub const PATTERN: &[Setting] = &[
-    number("rate", "Rate", "calls a second"),
+    number("rate", "Calls a second", ""),
     setting("consistent", "Strong read", Input::Flag(false)),
     DESCRIPTION,
 ];

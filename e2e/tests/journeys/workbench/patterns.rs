@@ -25,6 +25,10 @@ async fn a_request_is_planned_or_written_by_hand() -> Result {
     person.sees(".inspector .callout", "No key serves this pattern").await?;
     person.sees(".outline [aria-current]", "Scan").await?;
     person.0.screenshots("scan").await?;
+    for name in ["customer", "from", "to"] {
+        person.click(&format!("Remove example.{name}")).await?;
+    }
+    person.counts(".inspector > .problems li", 0).await?;
     browser.finish().await
 }
 
