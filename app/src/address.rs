@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use keywright_engine::design::Id;
+use keywright_engine::workbench::checkup::FindingKey;
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use wasm_bindgen::JsValue;
@@ -11,21 +12,24 @@ pub struct Address {
     pub tab: Tab,
     pub selection: Option<Id>,
     pub shown: Option<Id>,
+    pub finding: Option<FindingKey>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
     #[default]
     Design,
+    Review,
     Source,
 }
 
 impl Tab {
-    pub const ALL: [Self; 2] = [Self::Design, Self::Source];
+    pub const ALL: [Self; 3] = [Self::Design, Self::Review, Self::Source];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Design => "Design",
+            Self::Review => "Review",
             Self::Source => "Source",
         }
     }
@@ -39,7 +43,8 @@ impl Address {
         let named =
             |tab: &Tab| query.get_str("tab").is_some_and(|it| it.eq_ignore_ascii_case(tab.name()));
         let tab = Tab::ALL.into_iter().find(named).unwrap_or_default();
-        let address = RwSignal::new(Self { tab, selection: id("part"), shown: id("on") });
+        let finding = query.get_str("finding").and_then(FindingKey::parse);
+        let address = RwSignal::new(Self { tab, selection: id("part"), shown: id("on"), finding });
         let write = move |address: &Self| {
             let url = format!("{}{}", location().pathname()?, address.query());
             window().history()?.replace_state_with_url(&JsValue::NULL, "", Some(&url))
@@ -55,6 +60,7 @@ impl Address {
             (self.tab != Tab::default()).then(|| format!("tab={}", self.tab.name().to_lowercase())),
             self.selection.map(|id| format!("part={id}")),
             self.shown.map(|id| format!("on={id}")),
+            self.finding.map(|key| format!("finding={key}")),
         ];
         let query = pairs.into_iter().flatten().join("&");
         if query.is_empty() { query } else { format!("?{query}") }

@@ -9,6 +9,7 @@ use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::controls::{CodeInput, Problems};
 use crate::counted::counted;
+use crate::findings::Checks;
 use crate::workspace::Workspace;
 
 /// With more rows than this, the text opens without them.
@@ -45,7 +46,8 @@ pub fn Source(is_open: Memo<bool>) -> impl IntoView {
         }
         editor.pointed.set_value(None);
     });
-    let problems = Memo::new(move |_| editor.draft.read().located(&workspace.problems.read()));
+    let checks = Checks::current();
+    let problems = Memo::new(move |_| editor.draft.read().located(&checks.problems.read()));
     let listed = Signal::derive(move || {
         let draft = editor.draft.read();
         problems

@@ -91,6 +91,7 @@ impl Workspace {
             });
         self.address.update(|address| {
             address.selection = selection;
+            address.finding = None;
             address.shown = reveals.or(address.shown);
         });
     }

@@ -14,7 +14,8 @@ use self::{
     toolbar::Toolbar,
 };
 use crate::{
-    diagram::EntityDiagram, keys_chart::KeysChart, query::QueryForm, workspace::Workspace,
+    diagram::EntityDiagram, findings::CounterexampleCard, keys_chart::KeysChart, query::QueryForm,
+    workspace::Workspace,
 };
 
 #[component]
@@ -45,6 +46,7 @@ pub fn Centre() -> impl IntoView {
             <Show when=move || tab.get() == Tab::Query>
                 <QueryForm query=stage.query />
             </Show>
+            <Show when=move || tab.get() == Tab::Items><CounterexampleCard /></Show>
             <Show when=move || shows_items.get()>
                 <ItemsCard stage />
             </Show>

@@ -14,5 +14,5 @@ pub use code_input::CodeInput;
 pub use icon::{Icon, IconButton};
 pub use line_input::LineInput;
 pub use menu::{Menu, MenuItem};
-pub use problems::{Problems, sentence, severity_class};
+pub use problems::{Problems, phrase, sentence, severity_class};
 pub use select::{Choice, Select, choices};

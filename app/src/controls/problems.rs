@@ -23,7 +23,7 @@ pub fn severity_class(severity: Severity) -> &'static str {
     }
 }
 
-/// One of the engine's clauses as a sentence, with what it puts in backticks set as code.
+/// One of the engine's clauses as a sentence.
 pub fn sentence(clause: &str) -> AnyView {
     let mut text = clause.to_owned();
     if let Some(initial) = text.get_mut(..1) {
@@ -32,6 +32,11 @@ pub fn sentence(clause: &str) -> AnyView {
     if !text.ends_with(['.', '?']) {
         text.push('.');
     }
+    phrase(&text)
+}
+
+/// Sets what stands between backticks as code.
+pub fn phrase(text: &str) -> AnyView {
     let piece = |(position, piece): (usize, &str)| match position % 2 {
         0 => piece.to_owned().into_any(),
         _ => view! { <code>{piece.to_owned()}</code> }.into_any(),

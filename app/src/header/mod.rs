@@ -1,17 +1,17 @@
 //! The bar across the top of a workspace.
 
 mod export;
-mod problem_list;
 mod share;
 
 use keywright_engine::design::{Design, Edit, Id};
 use keywright_engine::workbench::places::{Entry, text_of};
 use leptos::prelude::*;
 
-use self::{export::Export, problem_list::ProblemList, share::Share};
+use self::{export::Export, share::Share};
 use crate::address::Tab;
 use crate::connection::Status;
 use crate::controls::{Icon, IconButton, LineInput};
+use crate::findings::Tally;
 use crate::opener::{ImportButton, Opener};
 use crate::theme::ThemeButton;
 use crate::workspace::Workspace;
@@ -40,7 +40,7 @@ pub fn Header() -> impl IntoView {
             <SaveStatus />
             <nav class="tabs" aria-label="Views">{Tab::ALL.map(tab)}</nav>
             <span class="spacer"></span>
-            <ProblemList />
+            <Tally />
             <span class="tools">
                 <IconButton icon=Icon::Undo label="Undo" on_press=move |()| connection.undo() hidden=workspace.read_only()
                     disabled=Signal::derive(move || !connection.can_undo.get()) />

@@ -9,6 +9,7 @@ use super::frame::{Heading, Labelled, NameInput, Section};
 use super::settings::{PartChoice, Settings};
 use super::{KeyInput, field::FieldRow};
 use crate::controls::{LineInput, choices};
+use crate::findings::Findings;
 use crate::workspace::Workspace;
 
 #[component]
@@ -45,6 +46,7 @@ pub fn EntityInspector(id: Id) -> impl IntoView {
             </div>
         </Section>
         <Section title="Keys"><Keys entity=id /></Section>
+        <Findings id />
         <Section title="Settings">
             <Show when=move || has_choice_of_table.get()>
                 <PartChoice id key="table" label="Table" among=Kind::Table none=None />

@@ -7,6 +7,7 @@ use keywright_engine::workbench::templates::{self, Alternative};
 use leptos::prelude::*;
 
 use crate::controls::{CodeInput, Icon, IconButton, Problems};
+use crate::findings::Checks;
 use crate::workspace::Workspace;
 
 /// Typing makes the key, and clearing the text removes it.
@@ -97,6 +98,9 @@ fn AlternativeInput(key: Key, position: usize) -> impl IntoView {
                 && templates::blamed(problem) == (position, in_when)
         })
     });
+    let underlined = Checks::current().underlining(template_problems, move |it| {
+        Some(it.place.part) == key.part.get() && templates::blamed(it) == (position, false)
+    });
     let gesture = move |input: &str| format!("{input} {}", label.get_untracked());
     let set_template =
         move |text| key.update_one(position, Some(&gesture("key")), |it| it.template = text);
@@ -117,7 +121,7 @@ fn AlternativeInput(key: Key, position: usize) -> impl IntoView {
         <div class="key-variant" node_ref=root>
             <div class="key-line">
                 {(position > 0).then(|| view! { <span class="muted">"else"</span> })}
-                <CodeInput language=Language::Template(entity) label on_input=set_template problems=template_problems
+                <CodeInput language=Language::Template(entity) label on_input=set_template problems=underlined
                     value=Signal::derive(move || own.get().template)
                     placeholder=Signal::derive(move || key.placeholder()) />
                 <button class="button quiet small" hidden=move || is_fixed() || has_when.get() on:click=add_when

@@ -18,9 +18,9 @@ use keywright_engine::design::{Id, Kind};
 use keywright_engine::workbench::places;
 use leptos::prelude::*;
 
-pub use self::key_input::KeyInput;
 use self::storage::{IndexInspector, TableInspector};
 use self::{entity::EntityInspector, frame::Claims, overview::Overview, pattern::PatternInspector};
+pub use self::{key_input::KeyInput, try_it::wire_text};
 use crate::workspace::Workspace;
 
 /// Redrawn only when another part is selected, so that no input loses its caret.

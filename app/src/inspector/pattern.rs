@@ -11,6 +11,7 @@ use super::settings::{PartChoice, Property, Settings};
 use super::statements::{AddStatement, Statements};
 use super::{request::Request, try_it::TryIt};
 use crate::controls::sentence;
+use crate::findings::{Findings, VerdictBadge, VerdictNote};
 use crate::workspace::Workspace;
 
 #[component]
@@ -33,12 +34,14 @@ pub fn PatternInspector(id: Id) -> impl IntoView {
             .filter(|text| !text.is_empty())
     });
     view! {
-        <Heading id noun="pattern">{title}</Heading>
+        <Heading id noun="pattern">{title} <VerdictBadge id /></Heading>
         <Section title="What the application wants" aside=view! { <AddStatement id language=Language::Intent /> }.into_any()>
             <Statements id language=Language::Intent />
             {move || explanation.get().map(|text| view! { <p class="muted">{sentence(&text)}</p> })}
         </Section>
         <Request id />
+        <VerdictNote id />
+        <Findings id />
         <TryIt id />
         <Section title="Settings">
             <Labelled label="Name"><NameInput id label="Pattern name" class="mono" /></Labelled>

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::frame::Claims;
 use crate::controls::{CodeInput, Icon, IconButton, Problems};
+use crate::findings::Checks;
 use crate::focus;
 use crate::workspace::Workspace;
 
@@ -33,9 +34,13 @@ pub fn Statements(id: Id, language: Language) -> impl IntoView {
                 .filter(|it| statements::blamed(it) == position)
                 .collect::<Vec<_>>()
         });
+        let underlined = Checks::current().underlining(problems, move |it| {
+            (it.place.part, it.place.property.as_deref(), statements::blamed(it))
+                == (id, Some(list.property), position)
+        });
         view! {
             <div class="key-line">
-                <CodeInput language label=label.clone() placeholder problems on_input=edit
+                <CodeInput language label=label.clone() placeholder problems=underlined on_input=edit
                     value=Signal::derive(move || list.texts.read().get(position).cloned().unwrap_or_default()) />
                 <IconButton icon=Icon::Close label=format!("Remove {}", label.to_lowercase())
                     hidden=Signal::derive(move || list.workspace.read_only().get() || list.texts.read().len() < 2)

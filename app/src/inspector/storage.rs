@@ -10,6 +10,7 @@ use super::frame::{Claims, Heading, Labelled, NameInput, Section};
 use super::settings::Settings;
 use super::{KeyInput, key_schema::KeyHalf};
 use crate::controls::{LineInput, Problems, Select, choices};
+use crate::findings::Findings;
 use crate::workspace::Workspace;
 
 #[component]
@@ -20,6 +21,7 @@ pub fn TableInspector(id: Id) -> impl IntoView {
             <KeyHalf half=Half { owner: id, is_sort: false } />
             <KeyHalf half=Half { owner: id, is_sort: true } />
         </Section>
+        <Findings id />
         <Section title="Settings">
             <Capacity id otherwise="On demand" />
             <Settings id list=settings::TABLE />
@@ -40,6 +42,7 @@ pub fn IndexInspector(id: Id) -> impl IntoView {
             <Show when=move || !local.get() fallback=borrowed><KeyHalf half=Half { owner: id, is_sort: false } /></Show>
             <KeyHalf half=Half { owner: id, is_sort: true } />
         </Section>
+        <Findings id />
         <Section title="Settings">
             <Projection id />
             <Show when=move || !local.get()><Capacity id otherwise="As the table" /></Show>

@@ -1,14 +1,14 @@
 //! A pattern's parameters, and what it does to the sample with them.
 
 use keywright_engine::design::Id;
-use keywright_engine::dynamo::Name;
-use keywright_engine::plan::Run;
+use keywright_engine::dynamo::{Name, Request};
 use keywright_engine::workbench::trial::Trial;
 use leptos::prelude::*;
 
 use super::effects;
 use super::frame::{Labelled, Section};
 use crate::controls::sentence;
+use crate::findings::Expected;
 use crate::trying::Trying;
 use crate::workspace::Workspace;
 
@@ -29,13 +29,17 @@ pub fn TryIt(id: Id) -> impl IntoView {
     let can_run = Memo::new(move |_| trial.read().is_some());
     let shows_wire = RwSignal::new(false);
     let wire = move || {
-        Some(wire_text(trial.read().as_ref().filter(|_| shows_wire.get())?.outcome.as_ref().ok()?))
+        let trial = trial.read();
+        Some(wire_text(
+            &trial.as_ref().filter(|_| shows_wire.get())?.outcome.as_ref().ok()?.requests,
+        ))
     };
     view! {
         <Show when=move || can_run.get()>
             <Section title="Try it">
                 <div class="keys"><For each=move || names.get() key=Clone::clone let:name><ArgumentInput id name /></For></div>
                 {move || trial.read().as_ref().map(|trial| effects::of_trial(workspace, trial))}
+                <Expected id />
                 <details on:toggle=move |event| shows_wire.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
                     <summary>"Requests as sent"</summary>
                     <pre class="wire" tabindex="0">{wire}</pre>
@@ -89,12 +93,12 @@ fn ArgumentInput(id: Id, name: Name) -> impl IntoView {
     }
 }
 
-fn wire_text(run: &Run) -> String {
-    let shown = run.requests.iter().take(MOST_REQUESTS_SHOWN);
+pub fn wire_text(requests: &[Request]) -> String {
+    let shown = requests.iter().take(MOST_REQUESTS_SHOWN);
     let mut texts: Vec<_> =
         shown.map(|request| format!("{} {:#}", request.operation(), request.to_wire())).collect();
-    if run.requests.len() > MOST_REQUESTS_SHOWN {
-        texts.push(format!("… and {} more", run.requests.len() - MOST_REQUESTS_SHOWN));
+    if requests.len() > MOST_REQUESTS_SHOWN {
+        texts.push(format!("… and {} more", requests.len() - MOST_REQUESTS_SHOWN));
     }
     texts.join("\n\n")
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use keywright_engine::{
     dynamo::Name,
+    workbench::checkup::visible,
     workbench::grid::{Cell, Collection, KeyText, Line, Mark, Role, Slots, Stretch},
 };
 use leptos::prelude::*;
@@ -179,7 +180,7 @@ fn stretches_view(stretches: &[Stretch]) -> AnyView {
     let workspace = Workspace::current();
     let stretch = |Stretch { text, field }: &Stretch| {
         let class = field.as_ref().map(|field| format!("hole {}", workspace.field_class(field)));
-        view! { <span class=class>{text.clone()}</span> }
+        view! { <span class=class>{visible(text)}</span> }
     };
     stretches.iter().map(stretch).collect_view().into_any()
 }

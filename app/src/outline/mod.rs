@@ -1,22 +1,23 @@
 //! The left column: the design's tables, entities and patterns.
 
 mod adders;
-mod labels;
 
 use keywright_engine::design::{Id, Kind, Severity};
+use keywright_engine::plan::Operation;
 use keywright_engine::workbench::places::{self, text_of};
 use leptos::prelude::*;
 
 use self::adders::{AddPattern, AddStorage};
 use crate::controls::{Icon, IconButton, severity_class};
 use crate::counted::counted;
+use crate::findings::{Checks, VerdictMark};
 use crate::focus;
 use crate::workspace::Workspace;
 
 #[component]
 pub fn Outline() -> impl IntoView {
     let workspace = Workspace::current();
-    let labels = labels::watch(workspace);
+    let checks = Checks::current();
     let children = move |parent, kind| {
         let ids = workspace.watch(move |design| {
             design.children(parent, kind).map(|(id, _)| id).collect::<Vec<_>>()
@@ -38,8 +39,13 @@ pub fn Outline() -> impl IntoView {
         }
     };
     let pattern = move |id| {
-        let label = Memo::new(move |_| labels.read().get(&id).cloned().unwrap_or_default());
-        view! { <Row id detail=Signal::derive(move || label.get().text) is_costly=Signal::derive(move || label.read().is_costly) /> }
+        let service = checks.watch(move |checkup| checkup.service(id));
+        let detail =
+            Signal::derive(move || service.get().map(|(_, word)| word).unwrap_or_default());
+        let is_costly = Signal::derive(move || {
+            matches!(service.get(), Some((Operation::Scan | Operation::None, _)))
+        });
+        view! { <Row id detail is_costly><VerdictMark id /></Row> }
     };
     let add_entity = view! { <IconButton icon=Icon::Add label="Add an entity" on_press=move |()| workspace.add_entity() /> };
     view! {
@@ -84,8 +90,9 @@ fn Row(
     let is_selected = workspace.watch(move |design| {
         workspace.selection.get().is_some_and(|selected| places::subject(design, selected) == id)
     });
+    let problems = Checks::current().problems;
     let worst = workspace.watch(move |design| {
-        let problems = workspace.problems.read();
+        let problems = problems.read();
         problems
             .iter()
             .filter(|it| places::subject(design, it.place.part) == id)

@@ -9,10 +9,12 @@ use crate::address::Tab;
 use crate::centre::Centre;
 use crate::connection::{Connection, Status};
 use crate::controls::{Icon, IconButton, sentence};
+use crate::findings::Checks;
 use crate::header::{Header, design_name};
 use crate::inspector::Inspector;
 use crate::library::{self, Visit};
 use crate::outline::Outline;
+use crate::review::Review;
 use crate::source::Source;
 use crate::trying::Trying;
 use crate::workspace::Workspace;
@@ -51,6 +53,7 @@ fn Connected(token: String) -> impl IntoView {
 fn Workbench(connection: Connection, token: String) -> impl IntoView {
     let workspace = Workspace::provide(connection);
     Trying::provide(workspace);
+    Checks::provide(workspace);
     undo_by_keys(connection);
     let name = workspace.watch(design_name);
     Effect::new(move || {
@@ -75,6 +78,7 @@ fn Workbench(connection: Connection, token: String) -> impl IntoView {
                 <Source is_open=Memo::new(move |_| tab.get() == Tab::Source) />
                 <main class="centre"><Centre /></main>
                 <Show when=move || tab.get() == Tab::Design><Inspector /></Show>
+                <Show when=move || tab.get() == Tab::Review><Review /></Show>
             </div>
             <div role="status">{move || connection.notice.get().map(notice)}</div>
         </div>

@@ -9,7 +9,7 @@ const ROUNDS: usize = 40;
 const OPEN_QUERY: &str = "[aria-label=View] button:last-child";
 const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 2}`)";
 
-pub const ROWS: [Row; 8] = [
+pub const ROWS: [Row; 9] = [
     Row { name: "Cold load to the first items", kind: Kind::ColdLoad },
     Row {
         name: "Keystroke in a key template to redrawn grid",
@@ -25,6 +25,7 @@ pub const ROWS: [Row; 8] = [
             action: "type('[aria-label=\"PK of E0\"]', `${round % 2 ? 'OWNER' : 'OWNE'}#{owner}`)",
         }),
     },
+    Row { name: "Keystroke in a key template to verdicts", kind: Kind::Verdicts },
     Row {
         name: "Scrolling 120 pixels",
         kind: Kind::Frame(Step {
@@ -68,6 +69,8 @@ enum Kind {
     Script(Step),
     /// The same, and the browser's layout and painting of that frame.
     Frame(Step),
+    /// From a keystroke until the outline has its new verdicts, the wait for a frame included.
+    Verdicts,
 }
 
 struct Step {
@@ -97,6 +100,27 @@ const TIMER: &str = "async round => {
     return [script, script + frame];
 }";
 
+/// Takes the identity out of one entity's key or puts it back, which turns the verdicts on its patterns.
+const VERDICTS: &str = "async round => {
+    const tally = document.querySelector('.tally'), input = document.querySelector('[aria-label=\"SK of E0\"]');
+    const until = isDone => new Promise(resolve => {
+        const observer = new MutationObserver(() => isDone() && resolve(observer.disconnect()));
+        isDone() ? resolve() : observer.observe(tally, { attributes: true, characterData: true, subtree: true });
+    });
+    await until(() => tally.ariaBusy === 'false');
+    await new Promise(resolve => setTimeout(resolve, 100));
+    const proved = () => document.querySelectorAll('.outline .verdict.good').length;
+    const before = proved(), start = performance.now();
+    input.focus(); input.select();
+    document.execCommand('insertText', false, round % 2 ? 'E0#{id}' : 'E0#{at}');
+    await until(() => tally.ariaBusy === 'true');
+    await until(() => tally.ariaBusy === 'false');
+    for (let tick = 0; tick < 1000; tick++) await null;
+    const time = performance.now() - start;
+    if (proved() === before) throw new Error(`round ${round} changed no verdict`);
+    return time;
+}";
+
 const FIRST_ROW: &str = "async () => {
     while (!document.querySelector('.grid-line')) await new Promise(requestAnimationFrame);
     return performance.now();
@@ -105,6 +129,14 @@ const FIRST_ROW: &str = "async () => {
 impl Row {
     pub async fn measure(&self, browser: &Browser, subject: &Subject) -> Result<Vec<f64>> {
         let mut times = Vec::new();
+        if let Kind::Verdicts = self.kind {
+            let (tab, _) = open(browser, subject).await?;
+            for round in 0..ROUNDS {
+                times.push(tab.evaluate(VERDICTS, Some(&round)).await?);
+            }
+            tab.close().await?;
+            return Ok(times);
+        }
         let (Kind::Script(step) | Kind::Frame(step)) = &self.kind else {
             for _ in 0..LOADS {
                 let (tab, time) = open(browser, subject).await?;

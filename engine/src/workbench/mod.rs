@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod adhoc;
+pub mod checkup;
 mod complete;
 pub mod diagram;
 pub mod fields;
@@ -13,6 +14,7 @@ mod palette;
 pub mod places;
 pub mod records;
 pub mod remove;
+pub mod review;
 pub mod settings;
 pub mod source;
 pub mod starters;

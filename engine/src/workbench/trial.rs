@@ -17,7 +17,7 @@ pub struct Trial {
     pub outcome: Result<Run, String>,
     /// The `after` patterns that it set off.
     pub followers: Vec<(Arc<Pattern>, Result<Run, String>)>,
-    arguments: Arguments,
+    pub arguments: Arguments,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

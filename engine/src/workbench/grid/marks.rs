@@ -17,6 +17,12 @@ pub enum Mark {
     Missed,
     /// Returned, but not wanted.
     Extra,
+    /// Returned in the wrong place.
+    Misordered,
+    /// Read or left other than it should be.
+    Wrong,
+    /// Put by the requests of a counterexample.
+    Written,
     Inserted,
     Changed,
     Removed,
@@ -163,6 +169,9 @@ impl Mark {
             Self::Discarded => "discarded",
             Self::Missed => "missed",
             Self::Extra => "extra",
+            Self::Misordered => "misordered",
+            Self::Wrong => "wrong",
+            Self::Written => "written",
             Self::Inserted => "inserted",
             Self::Changed => "changed",
             Self::Removed => "removed",
@@ -175,6 +184,7 @@ impl fmt::Display for Mark {
         match self {
             Self::Returned(place) => write!(out, "returned #{place}"),
             Self::Discarded => out.write_str("read, discarded"),
+            Self::Misordered => out.write_str("out of order"),
             _ => out.write_str(self.name()),
         }
     }

@@ -1,0 +1,82 @@
+//! The Review tab: the whole design on one sheet, for reading together or on paper.
+
+mod chart;
+mod patterns;
+
+use keywright_engine::workbench::review::{FindingLine, Sheet};
+use leptos::prelude::*;
+
+use crate::controls::sentence;
+use crate::counted::{counted, grouped};
+use crate::findings::{Checks, standing, verdict_badge};
+
+const LIMITS: &str = "Proofs hold for all records that the field types allow. They leave aside items of no \
+    entity, deletion by TTL and the lag of global indexes.";
+
+#[component]
+pub fn Review() -> impl IntoView {
+    let checks = Checks::current();
+    let sheet = checks.watch(|checkup| Some(Sheet::new(checkup)));
+    let content = move || match sheet.get() {
+        Some(sheet) => page(checks, sheet),
+        None => view! { <p class="empty" role="status">"Checking the design…"</p> }.into_any(),
+    };
+    view! { <main class="review" aria-label="Review" aria-busy=checks.busy() tabindex="0">{content}</main> }
+}
+
+fn page(checks: Checks, sheet: Sheet) -> AnyView {
+    let Sheet { name, description, verdicts, charts, patterns, findings, assumptions } = sheet;
+    let size = [
+        counted(charts.len(), "table"),
+        match charts.iter().map(|chart| chart.rows.len()).sum() {
+            1 => "1 entity".into(),
+            count => format!("{} entities", grouped(count)),
+        },
+        counted(patterns.len(), "access pattern"),
+    ];
+    let verdicts = verdicts
+        .into_iter()
+        .map(|(it, count)| verdict_badge(it, format!("{} {it}", grouped(count))));
+    let findings = match findings.is_empty() {
+        true => view! { <p class="muted">"None."</p> }.into_any(),
+        false => view! { <ul class="review-findings">{findings.into_iter().map(|it| finding(checks, it)).collect_view()}</ul> }.into_any(),
+    };
+    let assumptions =
+        assumptions.iter().map(|text| view! { <li>{sentence(text)}</li> }).collect_view();
+    view! {
+        <article class="card sheet">
+            <header>
+                <h1>{name}</h1>
+                <button class="button" on:click=|_| _ = window().print()>"Print"</button>
+                <p class="description">{description}</p>
+                <p class="summary"><span class="muted">{size.join(" · ")}</span>{verdicts.collect_view()}</p>
+            </header>
+            {section("Keys", charts.into_iter().map(chart::of).collect_view().into_any())}
+            {section("Access patterns", patterns::of(patterns))}
+            {section("Findings", findings)}
+            {section("Assumptions", view! { <ul class="assumptions"><li>{LIMITS}</li>{assumptions}</ul> }.into_any())}
+        </article>
+    }
+    .into_any()
+}
+
+fn section(title: &'static str, content: AnyView) -> AnyView {
+    view! { <section aria-label=title><h2>{title}</h2>{content}</section> }.into_any()
+}
+
+fn finding(checks: Checks, line: FindingLine) -> AnyView {
+    let (word, class) = standing(&line);
+    let FindingLine { key, diagnostic, whereabouts, .. } = line;
+    view! {
+        <li>
+            <span class=format!("badge {class}")>{word}</span>
+            <p>
+                <button class="jump" on:click=move |_| checks.go_to(key, &diagnostic.place)>{whereabouts}</button>
+                <span class="muted">{key.map(|key| format!(" · {}", key.rule))}</span>
+                <br />
+                {sentence(&diagnostic.message)}
+            </p>
+        </li>
+    }
+    .into_any()
+}
