@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::frame::{Claims, NameInput};
 use super::settings::Settings;
+use super::split::Splits;
 use crate::controls::{Choice, Icon, IconButton, Problems, Select};
 use crate::counted::counted;
 use crate::focus;
@@ -84,6 +85,7 @@ pub fn FieldRow(entity: Id, id: Id, types: Memo<Vec<Choice>>) -> impl IntoView {
             <Problems problems />
             <Show when=move || is_open.get()>
                 <div class="field-options" role="group" aria-label=label("Options of")>
+                    <Splits entity field=id />
                     <For each=move || [type_name.get()] key=Clone::clone let:type_name>
                         <Settings id list=settings::of_type(&type_name) />
                     </For>

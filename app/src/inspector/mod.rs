@@ -10,6 +10,7 @@ mod overview;
 mod pattern;
 mod request;
 mod settings;
+mod split;
 mod statements;
 mod storage;
 mod try_it;

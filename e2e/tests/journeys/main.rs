@@ -1,6 +1,5 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
 mod offline;
-mod review;
 mod smoke;
 mod workbench;

@@ -108,3 +108,20 @@ async fn a_link_shows_a_viewer_the_chosen_finding() -> Result {
     visit.counts("role=button[name=/^(Accept|Keep as expected)$/]", 0).await?;
     visit.browser.finish().await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn splitting_an_opaque_field_uncovers_a_leak() -> Result {
+    let visit = Visit::to(include_str!("places.toml")).await?;
+    visit.select("Place").await?;
+    visit.click("Options of area").await?;
+    visit.fill("Name of part 1", "country").await?;
+    visit.fill("Name of part 2", "state").await?;
+    visit.tab.screenshots("split").await?;
+    visit.click("Split").await?;
+    let key = visit.find(".inspector").get_by_label("SK of Place", true);
+    expect(key).to_have_value("{country}_{state}").await?;
+    visit.select("in-country").await?;
+    visit.fill("Intent", "SELECT * FROM Place WHERE owner = :owner AND country = :country").await?;
+    visit.counts(".counterexample [data-mark=extra]", 1).await?;
+    visit.browser.finish().await
+}

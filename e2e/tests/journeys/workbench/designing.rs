@@ -20,7 +20,8 @@ async fn a_first_visit_opens_an_example_and_every_example_works() -> Result {
         person.choose(example).await?;
         person.choose(pattern).await?;
         person.gets(2).await?;
-        person.sees(".bar", "No problems").await?;
+        person.sees(".tally", "proved").await?;
+        person.counts(".tally .bad, .outline .verdict:not(.good)", 0).await?;
     }
     person.0.goto(&server.url("/"), None).await?;
     person.counts(".visits li", 3).await?;
@@ -118,7 +119,7 @@ async fn typing_keeps_its_caret_and_a_problem_leads_to_its_input() -> Result {
     person.choose("Shop").await?;
     person.pick("Capacity", "true").await?;
     person.reads("Read units", "5").await?;
-    person.click("1 problem").await?;
+    person.click("1 error").await?;
     person.0.screenshots("problems").await?;
     person.0.locator(".menu-item.problem").click(None).await?;
     person.counts(".inspector [aria-label='SK of Customer']:focus", 1).await?;
