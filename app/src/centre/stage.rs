@@ -111,7 +111,6 @@ impl Stage {
     }
 
     fn follow(self, workspace: Workspace) {
-        let accessed = Memo::new(move |_| workspace.run.read().as_ref()?.access);
         Effect::new(move || {
             let selection = workspace.selection.get();
             let kind = selection
@@ -121,10 +120,19 @@ impl Stage {
                     self.tab.set(Tab::Items);
                     self.entity.set(None);
                     self.row.set(None);
-                    accessed.get().into_iter().for_each(|access| workspace.show(access));
                 }
                 (Some(id), Some(Kind::Record | Kind::Item)) => self.reveal(workspace, id),
                 _ => {}
+            }
+        });
+        let accessed = Memo::new(move |_| {
+            workspace.selection.get().zip(workspace.run.read().as_ref()?.access)
+        });
+        Effect::new(move || {
+            if let Some((_, access)) =
+                accessed.get().filter(|_| self.tab.get_untracked() != Tab::Query)
+            {
+                workspace.show(access);
             }
         });
         // The chosen entity may be deleted, or belong to a table that is no longer shown.

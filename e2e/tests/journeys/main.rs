@@ -1,5 +1,6 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
+mod centre;
 mod offline;
 mod smoke;
 mod workbench;

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use keywright_engine::design::{Edit, Ids};
-use keywright_engine::dynamo::syntax::Comparator;
+use keywright_engine::dynamo::{Response, syntax::Comparator};
+use keywright_engine::plan::Planner;
 use keywright_engine::workbench::adhoc::{Form, KeyInput, Operator};
 use keywright_engine::workbench::grid::Listing;
 
@@ -29,6 +30,12 @@ fn outcome(name: &str, form: &Form) -> String {
     let part = form.to_pattern(sample.schema(), access).unwrap();
     let kept = edited(&sample, &[Edit::add(Ids::new(1).next_id(), part.clone())]);
     assert_eq!(kept.diagnostics().collect_vec(), []);
+    let pattern = &kept.schema().patterns[0];
+    let plan = Planner::new(kept.schema()).plan(pattern).unwrap();
+    assert_eq!(
+        plan.run(kept.database(), &pattern.example).unwrap().response,
+        Response { last_key: None, ..response.clone() }
+    );
     format!(
         "{} of {} read, {} RCU\n  {}",
         response.items.iter().filter_map(|item| item.get("SK")).join(" "),
