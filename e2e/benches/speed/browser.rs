@@ -4,10 +4,9 @@ use keywright_e2e::{Browser, Result, Tab};
 
 use crate::Subject;
 
-const LOADS: usize = 5;
-const ROUNDS: usize = 40;
+const LOADS: usize = 3;
+const ROUNDS: usize = 20;
 const OPEN_QUERY: &str = "[aria-label=View] button:last-child";
-const ASK_FOR_COLLECTION: &str = "type('#query-key-0', `OWNER#u${round + 2}`)";
 
 pub const ROWS: [Row; 9] = [
     Row { name: "Cold load to the first items", kind: Kind::ColdLoad },
@@ -15,7 +14,8 @@ pub const ROWS: [Row; 9] = [
         name: "Keystroke in a key template to redrawn grid",
         kind: Kind::Frame(Step {
             click: None,
-            action: "type('[aria-label=\"SK of E0\"]', `${round % 2 ? 'E0#' : 'E0#x'}{id}`)",
+            action: "const entity = find('.grid-entity').textContent;
+                type(`.chart [aria-label='SK of ${entity}']`, `${entity}#${round % 2 ? '' : 'x'}{id}`)",
         }),
     },
     Row {
@@ -34,12 +34,18 @@ pub const ROWS: [Row; 9] = [
         }),
     },
     Row {
-        name: "Query of one collection, up to drawing",
-        kind: Kind::Script(Step { click: Some(OPEN_QUERY), action: ASK_FOR_COLLECTION }),
+        name: "Query of a collection in view, up to drawing",
+        kind: Kind::Script(Step {
+            click: Some(OPEN_QUERY),
+            action: "type('#query-key-1', round % 2 ? 'E' : 'E1')",
+        }),
     },
     Row {
-        name: "Query of one collection, drawn",
-        kind: Kind::Frame(Step { click: Some(OPEN_QUERY), action: ASK_FOR_COLLECTION }),
+        name: "Query of another collection, drawn",
+        kind: Kind::Frame(Step {
+            click: Some(OPEN_QUERY),
+            action: "type('#query-key-0', `OWNER#u${round + 2}`)",
+        }),
     },
     Row {
         name: "Editing one record",

@@ -42,8 +42,8 @@ async fn records_are_edited_in_place() -> Result {
     visit.press(&["Escape"]).await?;
     visit.sees("#selected-cell .cell-value", &["2"]).await?;
 
-    // The next cell is a field that lives only in the sort key.
-    visit.press(&["Enter", "7", "Tab", "l", "0", "Enter"]).await?;
+    // Two cells on is a field that lives only in the sort key.
+    visit.press(&["Enter", "7", "Tab", "Tab", "l", "0", "Enter"]).await?;
     visit.sees(SORT_KEYS, &["L#l0", "L#l1", "PROFILE", "L#l3", "L#l4", "PROFILE"]).await?;
     visit.sees("[aria-selected=true] [data-name=fine] .cell-value", &["7"]).await?;
 
