@@ -116,8 +116,22 @@ fn one_read(
         gaps.extend(intent.targets.first().map(|target| Gap::Missing(target.entity.clone())));
     }
     let is_sorted = |request: &WrittenRequest| {
+        // The direction of an attribute that an equality fixes is ignored.
+        let is_fixed = |name: &Name| {
+            let equalities = request
+                .statement
+                .condition
+                .iter()
+                .flat_map(Expr::conjuncts)
+                .filter(|test| matches!(test.kind, ExprKind::Compare(Comparator::Eq, ..)));
+            equalities.flat_map(exprs::test_parts).any(|part| part.as_attribute() == Some(name))
+        };
         let mut on_sort_key = request.statement.order.iter().filter(|order| {
-            access.key().sort.iter().any(|key| order.by.as_attribute() == Some(&key.name))
+            access
+                .key()
+                .sort
+                .iter()
+                .any(|key| order.by.as_attribute() == Some(&key.name) && !is_fixed(&key.name))
         });
         let descending = on_sort_key.next_back().is_some_and(|order| order.descending);
         operation != Operation::Scan

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::{Checked, Context, Finding, Report, Verdict, check, rewrite};
 use crate::design::{Edit, Entity, Id, Sample, Schema, Severity};
+use crate::plan::{Plan, invented_arguments};
 
 /// Proposals are many and alike, so only the first few that hold are offered.
 const MAX_FIXES: usize = 2;
@@ -184,8 +185,20 @@ async fn confirm(
     let holds = alike(&outcome) < alike(report)
         && errors(&outcome).iter().all(|key| known.contains(key))
         && outcome.patterns.iter().all(is_sound)
-        && mistakes(&after) <= mistakes(sample);
+        && mistakes(&after) <= mistakes(sample)
+        && unchecked_answers(sample, report) == unchecked_answers(&after, &outcome);
     holds.then_some((Fix { title, edits, rekeys }, after, outcome))
+}
+
+/// How many items each request without an intent finds. Nothing else would notice that a fix broke one.
+fn unchecked_answers(sample: &Sample, report: &Report) -> Vec<Option<usize>> {
+    let plans = report
+        .patterns
+        .iter()
+        .filter(|it| it.pattern.intents.is_empty())
+        .map(|it| it.plan.as_ref());
+    let answer = |plan: &Plan| plan.run(sample.database(), &invented_arguments(&plan.pattern)).ok();
+    plans.map(|plan| Some(answer(plan?)?.response.items.len())).collect()
 }
 
 fn identity(finding: &Finding) -> (&'static str, Id) {

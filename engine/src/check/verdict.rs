@@ -46,7 +46,7 @@ pub(super) struct Faults(HashMap<Id, (&'static Rule, String)>);
 
 impl Faults {
     pub fn note(&mut self, findings: &[Finding]) {
-        for finding in findings.iter().filter(|finding| finding.undermines && !finding.allowed) {
+        for finding in findings.iter().filter(|finding| finding.undermines) {
             for entity in &finding.entities {
                 let known = self
                     .0
@@ -131,7 +131,18 @@ fn assumptions(pattern: &Pattern) -> Vec<String> {
         }
         _ => None,
     });
-    sentences.unique().collect()
+    let fields = pattern.entities().flat_map(|entity| {
+        entity
+            .table
+            .key_attributes()
+            .flat_map(|key| entity.fields_behind(&key.name))
+            .filter_map(|name| entity.field(&name))
+    });
+    let binary = fields.filter(|field| field.field_type == FieldType::Binary);
+    sentences
+        .chain(binary.map(|field| format!("`{}` is not empty and fits a key", field.name)))
+        .unique()
+        .collect()
 }
 
 impl fmt::Display for Verdict {

@@ -10,6 +10,9 @@ use crate::design::{Design, Edit};
 /// in every version, so that any two can tell that they differ.
 pub const PROTOCOL: u32 = 1;
 
+/// The largest message that a server takes from an editor.
+pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ClientMessage {

@@ -13,7 +13,7 @@ mod undo;
 
 pub use ledger::{Ledger, Outcome, ReplayError};
 pub use message::{
-    Access, ClientMessage, Entry, Hello, PROTOCOL, Queue, ServerMessage, Snapshot, Tab,
-    Transaction, Version,
+    Access, ClientMessage, Entry, Hello, MAX_MESSAGE_BYTES, PROTOCOL, Queue, ServerMessage,
+    Snapshot, Tab, Transaction, Version,
 };
 pub use replica::{Received, Replica, Status};

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::outbox::Outbox;
 use super::undo::{Direction, History};
 use super::{
-    Access, ClientMessage, Entry, Hello, PROTOCOL, Queue, ServerMessage, Snapshot, Tab,
-    Transaction, Version,
+    Access, ClientMessage, Entry, Hello, MAX_MESSAGE_BYTES, PROTOCOL, Queue, ServerMessage,
+    Snapshot, Tab, Transaction, Version,
 };
 use crate::design::{Design, Edit, EditError, Id};
 
@@ -149,6 +149,14 @@ impl Replica {
         let edited = self.shown.apply(&edits)?;
         if edited == self.shown {
             return Ok(false);
+        }
+        // The server would never take it, and every later change would wait behind it.
+        if serde_json::to_vec(&edits).is_ok_and(|json| json.len() + 1024 > MAX_MESSAGE_BYTES) {
+            let reason = format!(
+                "This change is over {} MiB. Make it in smaller steps.",
+                MAX_MESSAGE_BYTES >> 20
+            );
+            return Err(EditError::new(Id::ROOT, reason));
         }
         self.shown = edited;
         self.counter += 1;

@@ -146,7 +146,10 @@ impl Location {
         let after = after.split(['\r', '\n']).next().unwrap_or_default();
         let marked = after.floor_char_boundary(self.span.len());
         let column = before.len() - start;
-        Snippet::source(&self.text[start..before.len() + after.len()])
+        // The renderer spells out ASCII controls only. The stand-in for the others is as long as they are.
+        let line = self.text[start..before.len() + after.len()]
+            .replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¤");
+        Snippet::source(line)
             .path(&self.file)
             .line_start(self.line)
             .annotation(AnnotationKind::Primary.span(column..column + marked))

@@ -10,8 +10,7 @@ use axum::{
 };
 use keywright_engine::{
     design::file,
-    exchange::text,
-    sync::{Access, Version},
+    sync::{Access, MAX_MESSAGE_BYTES, Version},
 };
 use serde::Serialize;
 use tokio::task::block_in_place;
@@ -103,7 +102,7 @@ pub async fn connect(
     let upgrade =
         upgrade.map_err(|error| ApiError::new(error.status(), "bad-request", error.body_text()))?;
     let (access, limit) = match grant.edit {
-        Some(_) => (Access::Edit { view_token: grant.view.reveal().to_owned() }, text::MAX_BYTES),
+        Some(_) => (Access::Edit { view_token: grant.view.reveal().to_owned() }, MAX_MESSAGE_BYTES),
         None => (Access::View, VIEWER_MESSAGE_BYTES),
     };
     let workspace = app.workspaces.get(&grant.workspace);

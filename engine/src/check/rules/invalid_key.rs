@@ -14,11 +14,12 @@ use crate::design::{
     Data, Edit, Entity, Function, Hole, Origin, Record, Segment, Severity, Template,
 };
 use crate::dynamo::syntax::{Comparator, quote_name};
-use crate::dynamo::{KeyAttribute, KeyType, Name, Put, Request, Value, limits};
+use crate::dynamo::{Item, KeyAttribute, KeyType, Name, Put, Request, Value, limits};
 use crate::keys::Shape;
 
 /// A sign, 126 digits before the point or 167 after it.
 const LONGEST_NUMBER: usize = 170;
+const LONGEST_STORED_NUMBER: usize = 21;
 
 pub static RULE: Rule = Rule {
     name: "invalid-key",
@@ -76,11 +77,30 @@ fn suspected_fault(context: &Context<'_>, entity: &Entity, key: &KeyAttribute) -
     {
         return Some("empty".into());
     }
-    let longest = templates(entity, &key.name)
-        .iter()
-        .map(|template| longest(context, entity, template))
-        .max()?;
-    (key.key_type == KeyType::S && longest > limit).then(|| format!("longer than {limit} bytes"))
+    // The limit is on all the attributes of a multi-attribute key together.
+    let bytes = |part: &KeyAttribute| match part.key_type {
+        KeyType::S => templates(entity, &part.name)
+            .iter()
+            .map(|template| longest(context, entity, template))
+            .max()
+            .unwrap_or(0),
+        _ => LONGEST_STORED_NUMBER,
+    };
+    let schemas =
+        entity.table.accesses().filter(|access| entity.enters(*access)).map(|access| access.key());
+    let mut halves = schemas.flat_map(|it| {
+        [(&it.partition, limits::PARTITION_KEY_BYTES), (&it.sort, limits::SORT_KEY_BYTES)]
+    });
+    let too_long = halves.find(|(half, most)| {
+        half.last() == Some(key) && half.iter().map(bytes).fold(0, usize::saturating_add) > *most
+    });
+    match too_long {
+        _ if bytes(key) > limit => Some(format!("longer than {limit} bytes")),
+        Some((_, most)) => {
+            Some(format!("longer than {most} bytes together with the rest of its key"))
+        }
+        None => None,
+    }
 }
 
 fn byte_limit(entity: &Entity, attribute: &Name) -> usize {
@@ -146,8 +166,11 @@ fn refutation(
     key: &KeyAttribute,
     fault: &str,
 ) -> Option<Finding> {
-    let (example, pool, fields) =
-        (context.example(entity)?, Pool::new([&**entity], []), entity.fields_behind(&key.name));
+    let (example, pool, fields) = (
+        context.example(entity)?,
+        Pool::new([&**entity], []),
+        fields_of_whole_keys(entity, &key.name),
+    );
     let limit = byte_limit(entity, &key.name);
     let extreme = |record: &Record, value: &dyn Fn(&FieldType, &str) -> Option<Value>| {
         let changes = fields.iter().filter_map(|name| {
@@ -166,12 +189,10 @@ fn refutation(
             start,
         ]
     });
-    let is_bad = |value: &Value| {
-        KeyType::of(value) != Some(key.key_type) || value.size() == 0 || value.size() > limit
+    let is_bad = |item: &Item| {
+        item.get(&key.name).is_some() && entity.table.definition.check_item(item).is_err()
     };
-    let record = candidates.find(|record| {
-        record.check().is_ok() && record.item().get(&key.name).is_some_and(is_bad)
-    })?;
+    let record = candidates.find(|record| record.check().is_ok() && is_bad(&record.item()))?;
     let put = Request::Put(Put {
         table: entity.table.name().clone(),
         item: record.item(),
@@ -185,6 +206,14 @@ fn refutation(
     let shown = Counterexample::new(entity.table.id, [(record, Role::Written)], vec![put])
         .outcome("the item stored", format!("{}: {}", refusal.kind.name(), refusal.message));
     Some(RULE.on_entity(entity, message).shown_by(shown))
+}
+
+/// The fields behind an attribute, and behind those that form one multi-attribute key with it.
+fn fields_of_whole_keys(entity: &Entity, attribute: &Name) -> Vec<Name> {
+    let halves =
+        entity.table.accesses().flat_map(|access| [&access.key().partition, &access.key().sort]);
+    let together = halves.filter(|half| half.iter().any(|key| key.name == *attribute)).flatten();
+    together.flat_map(|key| entity.fields_behind(&key.name)).unique().collect()
 }
 
 /// The text made as long as its type allows, or past `limit`, by repeating its first or last character.

@@ -41,10 +41,9 @@ fn check(context: &Context<'_>, entity: &Arc<Entity>) -> Vec<Finding> {
     let rivals = earlier.filter(|other| {
         other.id == entity.id || other.namespace.is_none() || other.namespace != entity.namespace
     });
-    let suspects = rivals
-        .filter(|other| !sort_keys_part(entity, other) && may_collide(context, other, entity))
-        .take(MAX_RIVALS);
-    let findings = suspects.map(|other| {
+    let mut suspects = rivals
+        .filter(|other| !sort_keys_part(entity, other) && may_collide(context, other, entity));
+    let findings = suspects.by_ref().take(MAX_RIVALS).map(|other| {
         let finding = colliding(context, other, entity).and_then(refutation).unwrap_or_else(|| {
             let whom = if other.id == entity.id {
                 format!("two `{}` records", entity.name)
@@ -58,7 +57,17 @@ fn check(context: &Context<'_>, entity: &Arc<Entity>) -> Vec<Finding> {
         });
         finding.undermining([entity.id, other.id].into_iter().dedup())
     });
-    findings.collect()
+    let mut findings = findings.collect_vec();
+    let further = suspects.map(|other| other.id).collect_vec();
+    findings.extend((!further.is_empty()).then(|| {
+        let message = format!(
+            "`{}` may share primary keys with {} more entities",
+            entity.name,
+            further.len()
+        );
+        unproved::of_entity(entity, message).undermining(further)
+    }));
+    findings
 }
 
 /// A quick test that spares most pairs in one partition the proof.

@@ -108,14 +108,6 @@ fn is_set(intent: &Intent, field: &Name) -> bool {
 }
 
 fn operand<'a>(intent: &'a Intent, field: &Name) -> Option<&'a Operand> {
-    let given = || {
-        intent
-            .targets
-            .iter()
-            .flat_map(|it| &it.conditions)
-            .filter_map(|it| it.as_equality())
-            .find(|(it, _)| it.name == *field && it.function == Function::Plain)
-    };
     match intent
         .assignments
         .iter()
@@ -124,7 +116,7 @@ fn operand<'a>(intent: &'a Intent, field: &Name) -> Option<&'a Operand> {
     {
         Some(Assigned::Operand(operand)) => Some(operand),
         Some(_) => None,
-        None => given().map(|(_, operand)| operand),
+        None => required(intent, field),
     }
 }
 
@@ -144,10 +136,12 @@ fn guard(
         let source = |name: &Name| {
             let (own, own_type) = (operand(insert, name)?, &guard.field(name)?.field_type);
             let follows = |field: &&Name| {
-                let (theirs, ignores_case) = (operand(writer, field), entity.field(field).is_some_and(|it| it.field_type.ignores_case()));
-                let is_lowered = matches!((own, theirs), (Operand::Text(text), Some(Operand::Parameter(parameter)))
-                    if text.only_hole().is_some_and(|hole| hole.name == *parameter && hole.function == Function::Lower));
-                is_lowered || theirs == Some(own) && (!ignores_case || own_type.ignores_case())
+                let (theirs, ignores_case) = (
+                    operand(writer, field),
+                    entity.field(field).is_some_and(|it| it.field_type.ignores_case()),
+                );
+                theirs.is_some_and(|theirs| is_lowered(own, theirs))
+                    || theirs == Some(own) && (!ignores_case || own_type.ignores_case())
             };
             let constant = || matches!(own, Operand::Constant(_)).then(|| Err(own.clone()));
             Some((name.clone(), unique.iter().find(follows).cloned().map(Ok).or_else(constant)?))
@@ -159,7 +153,12 @@ fn guard(
 }
 
 /// Whether guards are deleted only together with the values that they guard.
-fn is_kept(context: &Context<'_>, (guard, _): &Guard, entity: &Entity, unique: &[Name]) -> bool {
+fn is_kept(
+    context: &Context<'_>,
+    (guard, sources): &Guard,
+    entity: &Entity,
+    unique: &[Name],
+) -> bool {
     let is_on = |intent: &Intent, entity: &Entity| {
         intent.targets.iter().any(|target| target.entity.id == entity.id)
     };
@@ -167,13 +166,45 @@ fn is_kept(context: &Context<'_>, (guard, _): &Guard, entity: &Entity, unique: &
         is_on(intent, entity)
             && (intent.verb == Verb::Delete || unique.iter().any(|field| intent.assigns(field)))
     };
-    context.patterns_on(guard.id).iter().all(|pattern| {
-        pattern.intents.iter().any(frees)
-            || !pattern
-                .intents
+    // The guard that goes must be the record's own: named by the same value, or by the record's identity.
+    let owns = |owner: &Intent, delete: &Intent| {
+        let alike = |field: &Name, own: &Name| {
+            required(owner, field)
+                .zip(required(delete, own))
+                .is_some_and(|(theirs, own)| theirs == own || is_lowered(own, theirs))
+        };
+        sources
+            .iter()
+            .all(|(own, source)| source.as_ref().ok().is_none_or(|field| alike(field, own)))
+            || entity
+                .identity
                 .iter()
-                .any(|intent| intent.verb == Verb::Delete && is_on(intent, guard))
+                .all(|field| guard.fields.iter().any(|own| alike(field, &own.name)))
+    };
+    context.patterns_on(guard.id).iter().all(|pattern| {
+        let mut deletes = pattern
+            .intents
+            .iter()
+            .filter(|intent| intent.verb == Verb::Delete && is_on(intent, guard));
+        deletes.all(|delete| {
+            pattern.intents.iter().any(|intent| frees(intent) && owns(intent, delete))
+        })
     })
+}
+
+/// The value that an intent's `WHERE` requires of a field.
+fn required<'a>(intent: &'a Intent, field: &Name) -> Option<&'a Operand> {
+    let mut equalities =
+        intent.targets.iter().flat_map(|it| &it.conditions).filter_map(|it| it.as_equality());
+    equalities
+        .find(|(it, _)| it.name == *field && it.function == Function::Plain)
+        .map(|(_, operand)| operand)
+}
+
+/// Whether `own` is `'{lower(p)}'` and `theirs` is `:p`.
+fn is_lowered(own: &Operand, theirs: &Operand) -> bool {
+    matches!((own, theirs), (Operand::Text(text), Operand::Parameter(parameter))
+        if text.only_hole().is_some_and(|hole| hole.name == *parameter && hole.function == Function::Lower))
 }
 
 /// Runs the pattern, then again with other arguments, until two records share the unique values.

@@ -82,3 +82,16 @@ fn an_unknown_rule_in_allow_is_a_diagnostic() {
     let report = check::check(&sample(&design));
     assert_eq!(report.diagnostics[0].hint.as_deref(), Some("Did you mean `scan`?"));
 }
+
+#[test]
+fn no_pattern_on_colliding_keys_is_proved_even_if_the_finding_is_accepted() {
+    let entity = |name: &str, sort: &str| {
+        format!(
+            "[entity.{name}]\nallow = ['key-collision']\nfields = {{ x = 'id' }}\nkeys = {{ PK = '{{x}}', SK = '{sort}' }}\n\
+             [pattern.put-{name}]\nintent = 'UPSERT INTO {name}'\n"
+        )
+    };
+    let rivals = ["A", "B", "C", "D"].map(|name| entity(name, name)).concat();
+    let report = check::check(&sample(&format!("{TABLE}{rivals}{}", entity("E", "{x}"))));
+    assert_eq!((report.count(Verdict::Proved), report.open(Severity::Error).count()), (0, 0));
+}
