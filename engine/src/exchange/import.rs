@@ -2,8 +2,8 @@
 
 use super::note::{Note, Notes};
 use super::{infer, json, workbench};
+use crate::design::Design;
 use crate::design::file::{self, ReadError, line_column};
-use crate::design::{Design, Id, Kind};
 use crate::dynamo::syntax::Span;
 
 /// The largest text that [`import`] reads.
@@ -39,24 +39,16 @@ pub fn import(text: &str) -> Result<Imported, ImportError> {
 }
 
 fn design_file(text: &str) -> Result<Design, ImportError> {
-    let (design, _) = file::read(text).map_err(|error| ReadError {
+    file::read(text).map(|(design, _)| design).map_err(|error| ReadError {
         hint: error.hint.or_else(|| Some(KNOWN_FORMATS.to_owned())),
         ..error
-    })?;
-    let has_parts = Kind::Design
-        .children()
-        .iter()
-        .any(|kind| design.children(Id::ROOT, *kind).next().is_some());
-    let declares_format =
-        text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("format"));
-    if has_parts || declares_format { Ok(design) } else { Err(unknown_format(text)) }
+    })
 }
 
 fn unknown_format(text: &str) -> ImportError {
-    let is_empty = text.trim_start_matches('\u{feff}').trim().is_empty();
-    let message =
-        if is_empty { "this file is empty" } else { "this is not a format that can be imported" };
-    ReadError { hint: Some(KNOWN_FORMATS.to_owned()), ..error_at(text, 0..0, message) }
+    let error =
+        error_at(text, 0..0, "this JSON has no `DataModel`, so it is not a NoSQL Workbench model");
+    ReadError { hint: Some(KNOWN_FORMATS.to_owned()), ..error }
 }
 
 pub(super) fn error_at(text: &str, span: Span, message: impl Into<String>) -> ImportError {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::dynamo::Error;
+
 /// Nobody reads more, and a hostile file could ask for millions.
 const MAX_NOTES: usize = 200;
 
@@ -77,6 +79,14 @@ impl Notes {
         });
         shown.chain(rest).collect()
     }
+}
+
+/// DynamoDB's reason without its preamble, as a sentence that lacks its full stop.
+pub(super) fn reason(error: &Error) -> &str {
+    error
+        .message
+        .trim_start_matches("One or more parameter values were invalid: ")
+        .trim_end_matches('.')
 }
 
 /// "1 item", "2 items".

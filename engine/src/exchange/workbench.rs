@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::import::{ImportError, error_at};
 use super::json;
 use super::lenient::LenientItem;
-use super::note::{NoteKind, Notes, listed};
+use super::note::{NoteKind, Notes, listed, reason};
 use super::source::{EntityHint, Source, SourceTable};
 use crate::design::{Data, Hole, Template};
 use crate::dynamo::{
@@ -167,7 +167,7 @@ impl Table {
         note_unknown(&format!("table `{name}`"), &self.unknown, notes);
         let mut definition =
             TableDefinition { name, key: self.key_attributes.schema(), indexes: Vec::new() };
-        definition.validate().map_err(|error| error.message)?;
+        definition.validate().map_err(|error| reason(&error).to_owned())?;
         for (indexes, local) in
             [(&self.global_secondary_indexes, false), (&self.local_secondary_indexes, true)]
         {
@@ -299,7 +299,7 @@ impl Index {
             table.indexes.pop();
             notes.push(
                 NoteKind::LeftOut,
-                format!("DynamoDB would refuse {owner}: {}.", error.message),
+                format!("DynamoDB would refuse {owner}. {}.", reason(&error)),
             );
         }
     }

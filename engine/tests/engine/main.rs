@@ -6,6 +6,7 @@ mod check;
 mod document;
 mod dynamo;
 mod file;
+mod import;
 mod plan;
 mod rename;
 mod sync;

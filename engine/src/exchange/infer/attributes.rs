@@ -10,7 +10,7 @@ use super::groups::Group;
 use super::lexicon::is_generic_key;
 use super::{tokens, types};
 use crate::design::document::limits;
-use crate::design::field::FieldType;
+
 use crate::design::{Function, KEEP, OMIT, Segment, Template};
 use crate::dynamo::{Item, KeyAttribute, KeyType, Name, Value};
 use crate::exchange::source::SourceTable;
@@ -37,7 +37,7 @@ pub fn start<'a>(
         own_id: None,
     };
     if draft.items.is_empty() {
-        declare(&mut draft);
+        declare(&mut draft, type_attribute);
         return draft;
     }
     let counts = draft.items.iter().flat_map(|item| item.iter().map(|(name, _)| name)).counts();
@@ -86,7 +86,7 @@ fn needs_template(key: &KeyAttribute, items: &[&Item]) -> bool {
 }
 
 /// Fills in an entity without items from what the file declares.
-fn declare(draft: &mut Draft<'_>) {
+fn declare(draft: &mut Draft<'_>, type_attribute: Option<&Name>) {
     let (table, hint) = (draft.table, draft.hint);
     let declared = table.attributes.iter().map(|(name, _)| name);
     let listed: Vec<&Name> =
@@ -95,10 +95,11 @@ fn declare(draft: &mut Draft<'_>) {
     let keys = keys.filter(|key| {
         hint.is_none() || table.definition.key.contains(&key.name) || listed.contains(&&key.name)
     });
-    let keys: Vec<_> = keys.filter(|key| is_usable(&key.name)).collect();
+    let is_field = |name: &Name| is_usable(name) && Some(name) != type_attribute;
+    let keys: Vec<_> = keys.filter(|key| is_field(&key.name)).collect();
     for name in listed
         .into_iter()
-        .filter(|name| is_usable(name) && !table.is_key(name))
+        .filter(|name| is_field(name) && !table.is_key(name))
         .unique()
         .take(MAX_FIELDS)
     {
@@ -107,7 +108,7 @@ fn declare(draft: &mut Draft<'_>) {
             .iter()
             .find(|(declared, _)| declared == name)
             .map_or("S", |(_, tag)| tag);
-        draft.fields.push(DraftField::stored(name.clone(), types::of_tag(tag)));
+        draft.fields.push(DraftField::stored(name.clone(), types::declared(name, tag)));
     }
     for key in keys {
         let described =
@@ -118,7 +119,7 @@ fn declare(draft: &mut Draft<'_>) {
             None => {
                 draft.fields.push(DraftField::stored(
                     key.name.clone(),
-                    types::of_tag(&key.key_type.to_string()),
+                    types::declared(&key.name, &key.key_type.to_string()),
                 ));
                 DraftKey::of_field(key.name.clone(), draft.fields.len() - 1)
             }
@@ -142,7 +143,8 @@ fn declared_pieces(draft: &mut Draft<'_>, template: &Template) -> Option<Vec<Pie
             let known =
                 draft.fields.iter().position(|field| camel(&field.name) == camel(&hole.name));
             let field = known.unwrap_or_else(|| {
-                let named = DraftField::stored(camel(&hole.name).into(), FieldType::text());
+                let named =
+                    DraftField::stored(camel(&hole.name).into(), types::declared(&hole.name, "S"));
                 draft.fields.push(DraftField { extracted: Some(Vec::new()), ..named });
                 draft.fields.len() - 1
             });

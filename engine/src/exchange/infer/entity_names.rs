@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::draft::{Draft, DraftKey};
+use super::draft::{Draft, DraftKey, Piece};
 use super::lexicon::{Glossary, is_generic_key, is_id_name, marks_main_item};
 use super::tokens;
 use crate::design::field::FieldType;
@@ -45,6 +45,9 @@ fn noun(draft: &Draft<'_>, all: &[Draft<'_>], glossary: &Glossary) -> String {
             .or(sort_noun)
             .filter(|noun| sharing > 1 && squashed(noun) != singular(&squashed(&hint.name)));
         return format!("{} {}", plain_noun(&hint.name), suffix.unwrap_or_default());
+    }
+    if let Some(nested) = nested_noun(draft, all, glossary) {
+        return nested;
     }
     let partition = draft.partition_key();
     if let Some(label) = partition.and_then(DraftKey::trailing_label) {
@@ -89,6 +92,18 @@ fn noun(draft: &Draft<'_>, all: &[Draft<'_>], glossary: &Glossary) -> String {
         (Some(collection), None) if neighbours().any(is_alone) => format!("{collection} item"),
         (collection, None) => collection.unwrap_or_else(|| format!("{table_noun} item")),
     }
+}
+
+/// `order item` for `ORDER#1#ITEM#2`, where other sort keys start with `ORDER` too.
+fn nested_noun(draft: &Draft<'_>, all: &[Draft<'_>], glossary: &Glossary) -> Option<String> {
+    let key = draft.sort_key()?;
+    let (outer, inner) =
+        (key.leading_label()?, key.pieces[1..].iter().rev().find_map(Piece::label)?);
+    let sharing = all
+        .iter()
+        .filter(|other| other.sort_key().and_then(DraftKey::leading_label) == Some(outer));
+    (sharing.count() > 1 && !marks_main_item(inner))
+        .then(|| format!("{} {}", glossary.noun(outer), glossary.noun(inner)))
 }
 
 /// A table's or facet's name as a noun: `orders-table` gives `order`.

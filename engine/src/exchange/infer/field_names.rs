@@ -38,6 +38,7 @@ pub fn name_fields(drafts: &mut [Draft<'_>], glossary: &Glossary) {
             .or_else(|| {
                 elsewhere.filter(|_| !draft.fields[field].field_type.is_time()).map(Name::to_string)
             })
+            .or_else(|| neighbouring_time(drafts, draft, field))
             .or_else(|| evident_name(draft, field, glossary))
             .filter(|name| (1..limits::NAME_BYTES).contains(&name.len()));
         let whole_key = draft.keys.iter().find(|key| key.is_just(field) && key.when.is_none());
@@ -99,13 +100,38 @@ fn hinted_name(draft: &Draft<'_>, field: usize) -> Option<String> {
     })
 }
 
+/// The name of the stored time that another entity puts in the same key, so that one range covers both.
+fn neighbouring_time(drafts: &[Draft<'_>], draft: &Draft<'_>, at: usize) -> Option<String> {
+    let field_type =
+        Some(&draft.fields[at].field_type).filter(|field_type| field_type.is_time())?;
+    let attributes = draft
+        .keys
+        .iter()
+        .filter(|key| key.fields().contains(&at))
+        .map(|key| &key.attribute)
+        .collect_vec();
+    let mut neighbours = drafts.iter().flat_map(|other| {
+        let shared = other.keys.iter().filter(|key| attributes.contains(&&key.attribute));
+        shared.flat_map(DraftKey::fields).map(|field| &other.fields[field])
+    });
+    // A name such as `shippedAt` would say something untrue of this entity.
+    let is_neutral = |name: &str| {
+        matches!(&*squashed(name), "date" | "time" | "timestamp" | "datetime" | "createdat")
+    };
+    let found = neighbours.find(|field| {
+        field.is_stored() && field.field_type == *field_type && is_neutral(&field.name)
+    });
+    found.map(|field| field.name.to_string())
+}
+
 /// A name from the field's type, its label, its entity or the look of its values.
 fn evident_name(draft: &Draft<'_>, at: usize, glossary: &Glossary) -> Option<String> {
     let field = &draft.fields[at];
     let all =
         |test: fn(&str) -> bool| draft.values(at).all(|value| value.as_str().is_some_and(test));
     let id_of = |noun: &str| camel(&format!("{noun} id"));
-    let own = (draft.own_id == Some(at)).then(|| singular(&prose(&draft.name)));
+    let own = (draft.own_id == Some(at))
+        .then(|| singular(prose(&draft.name).trim_end_matches(char::is_numeric)));
     let label = field.label.as_deref().filter(|label| squashed(label) != "id");
     Some(match (label.map(|label| (label, glossary.noun(label))), own) {
         _ if matches!(field.field_type, FieldType::Period(_)) => "date".into(),

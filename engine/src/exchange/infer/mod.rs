@@ -141,8 +141,10 @@ fn note_entities(table: &SourceTable, drafts: &[Draft<'_>], stated: &[bool], not
             .iter()
             .any(|draft| draft.name == *hint || draft.hint.is_some_and(|used| used.name == *hint))
     };
+    let listing: BTreeSet<_> = table.rows.iter().filter_map(|row| row.hint).collect();
+    let empty = table.hints.iter().enumerate().filter(|(at, _)| !listing.contains(at));
     let unused: BTreeSet<_> =
-        table.hints.iter().map(|hint| &hint.name).filter(|hint| !is_used(hint)).collect();
+        empty.map(|(_, hint)| &hint.name).filter(|hint| !is_used(hint)).collect();
     if !unused.is_empty() {
         let message = format!(
             "Table `{name}` describes {}, but lists no items of their own for them.",

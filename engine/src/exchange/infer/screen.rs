@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use crate::dynamo::Value;
-use crate::exchange::note::{NoteKind, Notes};
+use crate::exchange::note::{NoteKind, Notes, reason};
 use crate::exchange::source::{SourceRow, SourceTable};
 
 /// Keeps the rows that DynamoDB would accept, and the first of those that share a primary key.
@@ -15,10 +15,7 @@ pub fn screen(table: &mut SourceTable, notes: &mut Notes) {
     let mut by_key: HashMap<Vec<Value>, usize> = HashMap::with_capacity(rows.len());
     for row in rows {
         if let Err(error) = definition.check_item(&row.item) {
-            let cause = error
-                .message
-                .trim_start_matches("One or more parameter values were invalid: ")
-                .trim_end_matches('.');
+            let cause = reason(&error);
             notes.tally(NoteKind::LeftOut, format!("{name} {cause}"), || {
                 format!("{} is one that DynamoDB would refuse. {cause}.", table.place(&row))
             });

@@ -88,9 +88,10 @@ fn slots<'a>(table: &SourceTable, item: &Item, attribute: &str, key: &'a str) ->
     let names_parts = roles.iter().any(|role| *role != Role::Time)
         && tokens::tokens(attribute).count() == tokens.len()
         && !is_generic_key(attribute);
+    let is_sort_key = table.definition.key.sort.iter().any(|key| *key.name == *attribute);
     let slot = |(token, role): (&&'a str, Role)| match role {
         Role::Time => Slot::Time,
-        Role::Label if marks_main_item(token) => Slot::Label(token.trim()),
+        Role::Label if is_sort_key && marks_main_item(token) => Slot::Label(token.trim()),
         _ if names_parts => Slot::Value,
         _ if let Some(stem) = tokens::stem(token).filter(|_| tokens.len() == 1) => Slot::Stem(stem),
         Role::Label => Slot::Label(token.trim()),

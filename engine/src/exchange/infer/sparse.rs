@@ -86,7 +86,10 @@ pub fn note_sparse_keys(draft: &Draft<'_>, notes: &mut Notes) {
             let message = format!(
                 "`{entity}` lacks `{attribute}` in {lacking} of {all} items, so `{field}` is optional."
             );
-            notes.push(NoteKind::Guessed, message);
+            notes.push(
+                if lacking * 2 > all { NoteKind::Guessed } else { NoteKind::Flagged },
+                message,
+            );
         }
     }
 }

@@ -27,14 +27,31 @@ pub fn find_keys(draft: &mut Draft<'_>, type_attribute: Option<&Name>) {
     for (attribute, _) in attributes.sorted_by_key(|(_, count)| Reverse(*count)) {
         let key = match draft.fields.iter().position(|field| field.name == *attribute) {
             Some(field) => DraftKey::of_field(attribute.clone(), field),
-            None => DraftKey {
-                attribute: attribute.clone(),
-                pieces: Reader::new(draft, attribute).read(),
-                when: None,
-            },
+            None => read_key(draft, attribute),
         };
         draft.keys.push(key);
     }
+}
+
+fn read_key(draft: &mut Draft<'_>, attribute: &Name) -> DraftKey {
+    let known = draft.fields.len();
+    let key = DraftKey {
+        attribute: attribute.clone(),
+        pieces: Reader::new(draft, attribute).read(),
+        when: None,
+    };
+    let explains_nothing = key.fields().all(|field| field >= known)
+        && key.pieces.iter().all(|piece| piece.label().is_none());
+    // An attribute such as `location` says more than a template of nameless parts would.
+    if explains_nothing && !is_generic_key(attribute) && tokens::tokens(attribute).count() == 1 {
+        let values = draft.items.iter().filter_map(|item| item.get(attribute)).collect_vec();
+        draft.fields.truncate(known);
+        draft
+            .fields
+            .push(DraftField::stored(attribute.clone(), types::of_values(attribute, &values)));
+        return DraftKey::of_field(attribute.clone(), known);
+    }
+    key
 }
 
 struct Reader<'d, 'a> {

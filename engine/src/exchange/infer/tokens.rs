@@ -88,7 +88,13 @@ pub fn roles(tokens: &[&str], is_stored: impl Fn(&str) -> bool) -> Vec<Role> {
             _ if is_time(token) => Role::Time,
             _ if !is_word(token) || is_stored(token) => Role::Value,
             _ if marks_main_item(token) => Role::Label,
-            Some(label) if Case::of(label) != Case::of(token) => Role::Value,
+            // A word in another case is a value, unless it is a suffix as in `USER#17#posts`.
+            Some(label)
+                if Case::of(label) != Case::of(token)
+                    && (follows_label || Case::of(token) == Case::Title) =>
+            {
+                Role::Value
+            }
             _ if follows_label && !leads_value => Role::Value,
             _ => Role::Label,
         });

@@ -29,7 +29,16 @@ pub fn of_values(name: &str, values: &[&Value]) -> FieldType {
     }
 }
 
-pub fn of_tag(tag: &str) -> FieldType {
+/// The type of an attribute that has a tag but no values.
+pub fn declared(name: &str, tag: &str) -> FieldType {
+    if tag == "S" && is_id_name(name) {
+        FieldType::Text(TextType::new(TextFormat::Id))
+    } else {
+        of_tag(tag)
+    }
+}
+
+fn of_tag(tag: &str) -> FieldType {
     match tag {
         "S" => FieldType::text(),
         "N" => FieldType::Number(NumberType { min: Some(Number::ZERO), max: None, scale: None }),

@@ -182,6 +182,11 @@ impl Restatement<'_> {
             ExprKind::Missing(subject) if self.is_whole(subject) => {
                 Expr::new(ExprKind::Missing(Box::new(self.parts().next()?)))
             }
+            ExprKind::And(conditions) => {
+                let mut restated = conditions.clone();
+                restated.iter_mut().try_for_each(|condition| self.condition(condition))?;
+                Expr::all(restated.iter().flat_map(Expr::conjuncts).cloned())?
+            }
             _ if self.is_whole(expr) => return self.splitter.stays().then_some(()),
             _ => {
                 return exprs::children_mut(expr)

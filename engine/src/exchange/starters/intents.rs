@@ -168,9 +168,11 @@ impl<'a> Select<'a> {
 
     fn equal(mut self, holes: &[Hole]) -> Self {
         for hole in holes {
-            let parameter = self.parameter(&hole.name, hole, self.record);
+            let name =
+                if let Function::Part(part) = hole.function { part.name() } else { &hole.name };
+            let parameter = self.parameter(name, hole, self.record);
             self.conditions.push(format!("{hole} = :{parameter}"));
-            let subject = prose(&hole.name);
+            let subject = prose(name);
             self.subjects.push(subject.strip_suffix(" id").unwrap_or(&subject).to_owned());
         }
         self
@@ -205,10 +207,10 @@ impl<'a> Select<'a> {
     }
 
     fn by(&self) -> String {
-        if self.subjects.is_empty() {
-            String::new()
-        } else {
-            format!("by {}", self.subjects.join(" and "))
+        match (&self.subjects[..], self.access.index) {
+            ([], None) => String::new(),
+            ([], Some(index)) => format!("in {}", index.name),
+            (subjects, _) => format!("by {}", subjects.join(" and ")),
         }
     }
 

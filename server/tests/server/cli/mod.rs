@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod findings;
+mod import;
 mod run;
 
 use std::{
