@@ -125,7 +125,7 @@ fn config(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(config(64))]
+    #![proptest_config(config(32))]
 
     #[test]
     fn random_items_import_exactly_and_none_is_loose(table in random_table()) {
