@@ -1,7 +1,9 @@
 //! Reading items in DynamoDB's typed JSON as people really write it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
+use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value as Json};
 
@@ -9,8 +11,16 @@ use super::note::{NoteKind, Notes};
 use super::source::{SourceRow, SourceTable};
 use crate::dynamo::{Item, Name, Value};
 
-/// An item with the repairs that it took, or the reason that it cannot be read.
-pub(super) struct LenientItem(Result<(Item, Vec<(Name, Repair)>), String>);
+/// A list of items, read one at a time so that the file is never in memory as a tree.
+#[derive(Default)]
+pub(super) struct LenientItems {
+    items: Vec<Result<Repaired, String>>,
+    /// Each attribute's name once, for the items to share.
+    names: BTreeSet<Name>,
+}
+
+/// An item, and the repairs that its attributes took.
+type Repaired = (Item, Vec<(Name, Repair)>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Repair {
@@ -22,20 +32,36 @@ enum Repair {
     EmptySet,
 }
 
-impl<'de> Deserialize<'de> for LenientItem {
+impl<'de> Deserialize<'de> for LenientItems {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(match Json::deserialize(deserializer)? {
-            Json::Object(attributes) => read_item(&attributes),
-            _ => Err("it is not a JSON object".to_owned()),
-        }))
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for LenientItems {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list of items")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(json) = list.next_element()? {
+            self.items.push(match json {
+                Json::Object(attributes) => read_item(&attributes, &mut self.names),
+                _ => Err("it is not a JSON object".to_owned()),
+            });
+        }
+        Ok(self)
     }
 }
 
 impl SourceTable {
     /// Adds the items that can be read, and notes what was wrong with any.
-    pub fn add_rows(&mut self, items: Vec<LenientItem>, hint: Option<usize>, notes: &mut Notes) {
+    pub fn add_rows(&mut self, list: LenientItems, hint: Option<usize>, notes: &mut Notes) {
         let table = self.definition.name.clone();
-        for (LenientItem(read), number) in items.into_iter().zip(1..) {
+        self.stored.extend(list.names);
+        for (read, number) in list.items.into_iter().zip(1..) {
             let mut row = SourceRow { item: Item::default(), hint, number };
             match read {
                 Ok((item, repairs)) => {
@@ -48,17 +74,24 @@ impl SourceTable {
                     self.rows.push(row);
                 }
                 Err(cause) => {
-                    notes.push(NoteKind::LeftOut, format!("{}: {cause}.", self.place(&row)))
+                    notes.push(NoteKind::LeftOut, format!("{}: {cause}.", self.place(&row)));
                 }
             }
         }
     }
 }
 
-fn read_item(attributes: &Map<String, Json>) -> Result<(Item, Vec<(Name, Repair)>), String> {
+fn read_item(
+    attributes: &Map<String, Json>,
+    names: &mut BTreeSet<Name>,
+) -> Result<Repaired, String> {
     let mut repairs: Vec<(Name, Repair)> = Vec::new();
     let read = attributes.iter().map(|(name, json)| {
-        let name = Name::from(name.as_str());
+        let name = names.get(name.as_str()).cloned().unwrap_or_else(|| {
+            let name = Name::from(name.as_str());
+            names.insert(name.clone());
+            name
+        });
         let value = read_value(json, &mut |repair| {
             if repairs.iter().all(|(_, known)| *known != repair) {
                 repairs.push((name.clone(), repair));

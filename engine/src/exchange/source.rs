@@ -1,5 +1,7 @@
 //! What a file says, whatever its format: tables, items and hints about entities.
 
+use std::collections::BTreeSet;
+
 use crate::design::{Data, Template};
 use crate::dynamo::{Item, Name, TableDefinition};
 
@@ -20,6 +22,8 @@ pub(super) struct SourceTable {
     pub type_attribute: Option<Name>,
     pub hints: Vec<EntityHint>,
     pub rows: Vec<SourceRow>,
+    /// The attributes that the rows have.
+    pub stored: BTreeSet<Name>,
 }
 
 pub(super) struct SourceRow {

@@ -1,6 +1,6 @@
 //! Reading NoSQL Workbench models.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::import::{ImportError, error_at};
 use super::json;
-use super::lenient::LenientItem;
+use super::lenient::LenientItems;
 use super::note::{NoteKind, Notes, listed, reason};
 use super::source::{EntityHint, Source, SourceTable};
 use crate::design::{Data, Hole, Template};
@@ -46,7 +46,7 @@ struct Table {
     non_key_attributes: Option<Vec<Attribute>>,
     global_secondary_indexes: Option<Vec<Index>>,
     local_secondary_indexes: Option<Vec<Index>>,
-    table_data: Option<Vec<LenientItem>>,
+    table_data: Option<LenientItems>,
     table_facets: Option<Vec<Facet>>,
     billing_mode: Option<String>,
     #[serde(default)]
@@ -120,7 +120,7 @@ struct Facet {
     #[serde(default)]
     key_attribute_alias: Json,
     non_key_attributes: Option<Vec<Name>>,
-    table_data: Option<Vec<LenientItem>>,
+    table_data: Option<LenientItems>,
     #[serde(flatten)]
     unknown: Unknown,
 }
@@ -186,6 +186,7 @@ impl Table {
             type_attribute: schema["models"].is_object().then(|| "type".into()),
             hints: schema_hints(schema).chain(self.key_attributes.hints()).collect(),
             rows: Vec::new(),
+            stored: BTreeSet::new(),
         };
         for facet in self.table_facets.into_iter().flatten() {
             note_unknown(&format!("facet `{}`", facet.facet_name), &facet.unknown, notes);

@@ -29,7 +29,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn of_record(id: Id, part: &Part, entity: &Arc<Entity>) -> Self {
+    pub(crate) fn of_record(id: Id, part: &Part, entity: &Arc<Entity>) -> Self {
         let mut diagnostics = Vec::new();
         let mut fields = Vec::with_capacity(entity.fields.len());
         for (name, data) in part.properties().filter(|(name, _)| ![OMIT, KEEP].contains(&&***name))

@@ -31,6 +31,7 @@ pub fn start<'a>(
         table,
         name,
         hint: group.hint,
+        rows: group.rows,
         items,
         fields: Vec::new(),
         keys: Vec::new(),

@@ -12,6 +12,8 @@ pub struct Draft<'a> {
     /// Empty until it is named.
     pub name: Name,
     pub hint: Option<&'a EntityHint>,
+    /// The positions of `items` in the table's rows.
+    pub rows: Vec<usize>,
     pub items: Vec<&'a Item>,
     pub fields: Vec<DraftField>,
     /// The partition key, the sort key, then the keys of indexes.

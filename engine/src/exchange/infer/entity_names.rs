@@ -99,9 +99,10 @@ fn nested_noun(draft: &Draft<'_>, all: &[Draft<'_>], glossary: &Glossary) -> Opt
     let key = draft.sort_key()?;
     let (outer, inner) =
         (key.leading_label()?, key.pieces[1..].iter().rev().find_map(Piece::label)?);
-    let sharing = all
-        .iter()
-        .filter(|other| other.sort_key().and_then(DraftKey::leading_label) == Some(outer));
+    let sharing = all.iter().filter(|other| {
+        same_collection(draft, other)
+            && other.sort_key().and_then(DraftKey::leading_label) == Some(outer)
+    });
     (sharing.count() > 1 && !marks_main_item(inner))
         .then(|| format!("{} {}", glossary.noun(outer), glossary.noun(inner)))
 }

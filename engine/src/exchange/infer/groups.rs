@@ -82,12 +82,11 @@ fn stated_name<'a>(table: &'a SourceTable, row: usize, attribute: &str) -> Optio
 }
 
 fn naming_attribute(table: &SourceTable) -> Option<Name> {
-    let attributes: BTreeSet<&Name> =
-        table.rows.iter().flat_map(|row| row.item.iter().map(|(name, _)| name)).collect();
     let is_sure =
         |name: &Name| surely_names_entity(name) || table.type_attribute.as_ref() == Some(name);
-    let candidates = attributes
-        .into_iter()
+    let candidates = table
+        .stored
+        .iter()
         .filter(|name| may_name_entity(name) && !table.definition.key.contains(name));
     let mut candidates = candidates.sorted_by_key(|name| !is_sure(name));
     let found = candidates.find(|attribute| {

@@ -20,17 +20,18 @@ mod templates;
 mod tokens;
 mod types;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use self::draft::{Draft, Piece};
 use self::lexicon::Glossary;
 use self::outline::Outline;
-use super::note::{NoteKind, Notes, counted, listed};
+use self::records::Rows;
+use super::note::{NoteKind, Notes, listed};
 use super::source::{Source, SourceTable};
 use super::{starters, words};
 use crate::design::field::FieldType;
-use crate::design::{Design, Edit, EditError, Id, Ids, Sample, Schema, item_part};
-use crate::dynamo::{Item, Name};
+use crate::design::{Design, Edit, EditError, Id, Ids, Kind, Sample, Schema};
+use crate::dynamo::Name;
 
 /// A table with the entities that were found in it.
 struct Inferred<'a> {
@@ -54,11 +55,36 @@ pub(super) fn design(mut source: Source, notes: &mut Notes) -> Result<Design, Ed
     }
     let mut placed = Vec::new();
     for Inferred { table, type_attribute, drafts } in &tables {
-        let table = outline.add_table(table, type_attribute.as_ref());
-        placed.push((table, outline.add_entities(drafts)));
+        let id = outline.add_table(table, type_attribute.as_ref());
+        placed.push((id, outline.add_entities(drafts)));
     }
-    let sample = fill(&tables, &placed, &mut outline, notes)?;
-    sample.design().apply(&starters::starter_patterns(&sample, &mut outline.ids))
+    let (bare, schema) = without_broken_entities(Design::default().apply(&outline.edits)?)?;
+
+    let mut rows = Rows::new(outline.ids);
+    for (Inferred { table, drafts, .. }, (id, entities)) in tables.iter().zip(placed) {
+        let resolved = drafts
+            .iter()
+            .zip(entities)
+            .filter_map(|(draft, id)| Some((draft, schema.entity_by_id(id)?)));
+        rows.add_table(id, table, resolved, notes);
+    }
+    let patterns =
+        starters::starter_patterns(&Sample::new(&bare.apply(&rows.excerpt)?), &mut rows.ids);
+    bare.apply(&rows.edits)?.apply(&patterns)
+}
+
+/// Removing an entity can break another that refers to it, so this repeats.
+fn without_broken_entities(mut design: Design) -> Result<(Design, Schema), EditError> {
+    loop {
+        let schema = Schema::resolve(&design);
+        let is_broken = |id: &Id| !schema.entity_by_id(*id).is_some_and(|entity| entity.complete);
+        let entities = design.children(Id::ROOT, Kind::Entity).map(|(id, _)| id);
+        let removals: Vec<_> = entities.filter(is_broken).map(Edit::remove).collect();
+        if removals.is_empty() {
+            return Ok((design, schema));
+        }
+        design = design.apply(&removals)?;
+    }
 }
 
 fn infer<'a>(
@@ -152,64 +178,4 @@ fn note_entities(table: &SourceTable, drafts: &[Draft<'_>], stated: &[bool], not
         );
         notes.push(NoteKind::LeftOut, message);
     }
-}
-
-/// Adds the records, then as loose items all that the design does not yet give exactly.
-fn fill(
-    tables: &[Inferred<'_>],
-    placed: &[(Id, Vec<Id>)],
-    outline: &mut Outline,
-    notes: &mut Notes,
-) -> Result<Sample, EditError> {
-    let mut design = Design::default().apply(&std::mem::take(&mut outline.edits))?;
-    let entities = || {
-        tables
-            .iter()
-            .zip(placed)
-            .flat_map(|(table, (_, ids))| table.drafts.iter().zip(ids.iter().copied()))
-    };
-    // Removing an entity can break another that refers to it.
-    let schema = loop {
-        let schema = Schema::resolve(&design);
-        let is_broken = |id: &Id| {
-            design.part(*id).is_some()
-                && !schema.entity_by_id(*id).is_some_and(|entity| entity.complete)
-        };
-        let broken: Vec<_> =
-            entities().map(|(_, id)| id).filter(is_broken).map(Edit::remove).collect();
-        if broken.is_empty() {
-            break schema;
-        }
-        design = design.apply(&broken)?;
-    };
-
-    let mut records: Vec<(Id, &Item)> = Vec::new();
-    for (draft, entity) in
-        entities().filter_map(|(draft, id)| Some((draft, schema.entity_by_id(id)?)))
-    {
-        let parts = records::records(draft, entity, notes).into_iter();
-        records.extend(parts.zip(&draft.items).map(|(part, item)| (outline.add(part), *item)));
-    }
-    let sample = Sample::new(&design.apply(&std::mem::take(&mut outline.edits))?);
-
-    let mut exact: HashSet<*const Item> = HashSet::with_capacity(records.len());
-    for (id, item) in records {
-        if sample.row(id).is_some_and(|row| row.item == *item && row.diagnostics.is_empty()) {
-            exact.insert(item);
-        } else {
-            outline.edits.push(Edit::remove(id));
-        }
-    }
-    for (Inferred { table, .. }, (id, _)) in tables.iter().zip(placed) {
-        let loose = table.rows.iter().filter(|row| !exact.contains(&std::ptr::from_ref(&row.item)));
-        let count = loose.map(|row| outline.add(item_part(*id, &row.item))).count();
-        if count > 0 {
-            let (name, items) = (&table.definition.name, counted(count, "loose item"));
-            notes.push(
-                NoteKind::Flagged,
-                format!("Table `{name}` keeps {items} that no entity fits."),
-            );
-        }
-    }
-    Ok(sample.update(&sample.design().apply(&std::mem::take(&mut outline.edits))?))
 }

@@ -1,31 +1,93 @@
 //! Turning items into records that give exactly those items back.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::draft::Draft;
 use crate::design::field::typed_data;
-use crate::design::{Data, Entity, KEEP, Kind, OMIT, Part};
+use crate::design::{Data, Edit, Entity, Id, Ids, KEEP, Kind, OMIT, Part, Row, item_part};
 use crate::dynamo::{Item, Name};
-use crate::exchange::note::{NoteKind, Notes, listed};
+use crate::exchange::note::{NoteKind, Notes, counted, listed};
+use crate::exchange::source::SourceTable;
 
-/// The record of each of the draft's items. Where an item departs from what its record derives, the
-/// record says how.
-pub fn records(draft: &Draft<'_>, entity: &Entity, notes: &mut Notes) -> Vec<Part> {
-    let position = |name: &Name| draft.fields.iter().position(|field| field.name == *name);
-    let columns: Vec<_> =
-        entity.fields.iter().filter_map(|field| Some((field, position(&field.name)?))).collect();
-    let record = |(row, item): (usize, &&Item)| {
-        let values =
-            columns.iter().filter_map(|(field, at)| Some((*field, draft.value(*at, row)?)));
-        let derived = entity.item(
-            &values.clone().map(|(field, value)| (field.name.clone(), value.clone())).collect(),
-        );
-        let written =
-            values.map(|(field, value)| (field.name.clone(), field.field_type.write(value)));
-        Part::new(Kind::Record, entity.id, "")
-            .with_properties(written.chain(departures(entity, item, &derived, notes)))
-    };
-    draft.items.iter().enumerate().map(record).collect()
+/// How many records of an entity in one table or index the excerpt holds.
+const EXCERPT_RECORDS: usize = 100;
+
+/// The edits that add a design's records and loose items.
+pub struct Rows {
+    pub edits: Vec<Edit>,
+    /// Enough of them to find examples in, however many there are.
+    pub excerpt: Vec<Edit>,
+    pub ids: Ids,
+}
+
+impl Rows {
+    pub fn new(ids: Ids) -> Self {
+        Self { edits: Vec::new(), excerpt: Vec::new(), ids }
+    }
+
+    /// Adds each item as a record if that gives it back exactly, and otherwise as a loose item.
+    pub fn add_table<'a>(
+        &mut self,
+        id: Id,
+        table: &SourceTable,
+        entities: impl Iterator<Item = (&'a Draft<'a>, &'a Arc<Entity>)>,
+        notes: &mut Notes,
+    ) {
+        let mut is_loose = vec![true; table.rows.len()];
+        for (draft, entity) in entities {
+            let position = |name: &Name| draft.fields.iter().position(|field| field.name == *name);
+            let columns = entity
+                .fields
+                .iter()
+                .filter_map(|field| Some((field, position(&field.name)?)))
+                .collect_vec();
+            let mut room =
+                entity.table.accesses().map(|access| (access.key(), EXCERPT_RECORDS)).collect_vec();
+            for (at, (item, row)) in draft.items.iter().zip(&draft.rows).enumerate() {
+                let values = columns.iter().filter_map(|(field, column)| {
+                    Some((field.name.clone(), field.field_type.write(draft.value(*column, at)?)))
+                });
+                let record = Part::new(Kind::Record, entity.id, "").with_properties(values);
+                let Some(record) = fitted(record, entity, item, notes) else { continue };
+                is_loose[*row] = false;
+                let wanting = room.iter_mut().filter(|(key, left)| *left > 0 && key.covers(item));
+                let is_example = wanting.map(|(_, left)| *left -= 1).count() > 0;
+                self.add(record, is_example);
+            }
+        }
+        let loose = table.rows.iter().zip(is_loose).filter(|(_, is_loose)| *is_loose).collect_vec();
+        for (at, (row, _)) in loose.iter().enumerate() {
+            self.add(item_part(id, &row.item), at < EXCERPT_RECORDS);
+        }
+        if !loose.is_empty() {
+            let (name, items) = (&table.definition.name, counted(loose.len(), "loose item"));
+            notes.push(
+                NoteKind::Flagged,
+                format!("Table `{name}` keeps {items} that no entity fits."),
+            );
+        }
+    }
+
+    fn add(&mut self, part: Part, is_example: bool) {
+        let edit = Edit::add(self.ids.next_id(), part);
+        self.excerpt.extend(is_example.then(|| edit.clone()));
+        self.edits.push(edit);
+    }
+}
+
+/// The record with any exceptions that it needs to give `item`, read as a sample reads it.
+fn fitted(record: Part, entity: &Arc<Entity>, item: &Item, notes: &mut Notes) -> Option<Part> {
+    let read = |record: &Part| Row::of_record(Id::ROOT, record, entity);
+    let gives_item = |row: &Row| row.item == *item && row.diagnostics.is_empty();
+    let plain = read(&record);
+    if gives_item(&plain) {
+        return Some(record);
+    }
+    let exceptions = departures(entity, item, &plain.item, notes).into_iter();
+    Some(exceptions.fold(record, |record, (key, value)| record.with(key, value)))
+        .filter(|record| gives_item(&read(record)))
 }
 
 fn departures(
@@ -34,9 +96,6 @@ fn departures(
     derived: &Item,
     notes: &mut Notes,
 ) -> Vec<(Name, Data)> {
-    if item == derived {
-        return Vec::new();
-    }
     let definition = &entity.table.definition;
     let subject =
         || format!("The `{}` item {}", entity.name, definition.key_of(item).unwrap_or_default());

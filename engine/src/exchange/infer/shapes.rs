@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use super::lexicon::{is_generic_key, marks_main_item, may_name_entity};
 use super::tokens::{self, Role};
-use crate::dynamo::{Item, Value};
+use crate::dynamo::{Item, Name, Value};
 use crate::exchange::source::SourceTable;
 
 /// More different words than this in one place of a key are values, however they look.
 const MAX_LABELS: usize = 64;
 
 /// One token of a primary key, with what varies taken out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Slot<'a> {
     Label(&'a str),
     /// An id that starts with this word.
@@ -37,16 +37,19 @@ struct Cluster<'a> {
 
 /// Splits `rows` into the likely entities, in the order of their first rows.
 pub fn group_by_shape(table: &SourceTable, rows: &[usize]) -> Vec<Vec<usize>> {
-    let mut shapes: Vec<Shape<'_>> =
-        rows.iter().map(|row| shape(table, &table.rows[*row].item)).collect();
+    let is_telling = |name: &&Name| !is_generic_key(name) && !may_name_entity(name);
+    let telling = table.stored.iter().filter(is_telling).map(|name| &**name).collect();
+    let mut shapes =
+        rows.iter().map(|row| shape(table, &telling, &table.rows[*row].item)).collect_vec();
     forget_rare_labels(&mut shapes);
     let mut by_shape: BTreeMap<Shape<'_>, Vec<usize>> = BTreeMap::new();
     for (shape, row) in shapes.into_iter().zip(rows) {
         by_shape.entry(shape).or_default().push(*row);
     }
     let clusters = by_shape.into_iter().map(|(shape, rows)| {
-        let attributes = rows.iter().flat_map(|row| attributes(table, *row)).collect();
-        Cluster { shape, rows, attributes }
+        let mut names = BTreeSet::new();
+        names.extend(rows.iter().flat_map(|row| attributes(table, *row)));
+        Cluster { shape, rows, attributes: names }
     });
     let mut clusters: Vec<_> = clusters.collect();
     for place in 0..clusters.iter().map(|cluster| cluster.shape.len()).max().unwrap_or(0) {
@@ -57,7 +60,8 @@ pub fn group_by_shape(table: &SourceTable, rows: &[usize]) -> Vec<Vec<usize>> {
     groups.map(|rows| rows.into_iter().sorted().collect_vec()).sorted().collect()
 }
 
-fn shape<'a>(table: &SourceTable, item: &'a Item) -> Shape<'a> {
+/// `telling` holds the attributes whose names say what their values are.
+fn shape<'a>(table: &SourceTable, telling: &BTreeSet<&str>, item: &'a Item) -> Shape<'a> {
     let mut shape = Vec::new();
     let mut partition = None;
     for key in table.definition.key.attributes() {
@@ -67,27 +71,30 @@ fn shape<'a>(table: &SourceTable, item: &'a Item) -> Shape<'a> {
         }
         match value.and_then(Value::as_str) {
             _ if partition.replace(value) == Some(value) => shape.push(Slot::Repeat),
-            Some(text) => shape.extend(slots(table, item, &key.name, text)),
+            Some(text) => shape.extend(slots(table, telling, item, &key.name, text)),
             None => shape.push(Slot::Value),
         }
     }
     shape
 }
 
-fn slots<'a>(table: &SourceTable, item: &Item, attribute: &str, key: &'a str) -> Shape<'a> {
+fn slots<'a>(
+    table: &SourceTable,
+    telling: &BTreeSet<&str>,
+    item: &Item,
+    attribute: &str,
+    key: &'a str,
+) -> Shape<'a> {
     let tokens: Vec<&str> = tokens::tokens(key).map(|(_, token)| token).collect();
     let is_stored = |token: &str| {
         let mut equal =
             item.iter().filter(|(_, value)| value.as_str() == Some(token)).map(|(name, _)| name);
-        equal.any(|name| {
-            !table.definition.key.contains(name) && !is_generic_key(name) && !may_name_entity(name)
-        })
+        equal.any(|name| !table.definition.key.contains(name) && telling.contains(&**name))
     };
     let roles = tokens::roles(&tokens, is_stored);
     // An attribute such as `status#date` or `city` names its own parts, which are therefore values.
-    let names_parts = roles.iter().any(|role| *role != Role::Time)
-        && tokens::tokens(attribute).count() == tokens.len()
-        && !is_generic_key(attribute);
+    let names_parts =
+        telling.contains(attribute) && tokens::tokens(attribute).count() == tokens.len();
     let is_sort_key = table.definition.key.sort.iter().any(|key| *key.name == *attribute);
     let slot = |(token, role): (&&'a str, Role)| match role {
         Role::Time => Slot::Time,
@@ -106,6 +113,9 @@ fn forget_rare_labels(shapes: &mut [Shape<'_>]) {
         let is_fixed =
             |shape: &Shape<'_>| matches!(shape.get(place), Some(Slot::Label(_) | Slot::Stem(_)));
         let mut fixed: Vec<_> = shapes.iter_mut().filter(|shape| is_fixed(shape)).collect();
+        if fixed.iter().map(|shape| shape[place]).dedup().unique().nth(MAX_LABELS).is_none() {
+            continue;
+        }
         fixed.sort_unstable_by(|one, other| one[..=place].cmp(&other[..=place]));
         for siblings in fixed.chunk_by_mut(|one, other| one[..place] == other[..place]) {
             let total = siblings.len();

@@ -1,5 +1,7 @@
 //! Cutting a key into tokens, and telling its labels from its values.
 
+use itertools::Itertools;
+
 use super::lexicon::marks_main_item;
 
 const DELIMITERS: [char; 3] = ['#', '|', ':'];
@@ -20,7 +22,7 @@ pub fn split_token(text: &str) -> (&str, &str) {
         let (before, after) = (&text[..*at], &text[*at + 1..]);
         !text[*at..].starts_with(':') || !(after.starts_with("//") || is_in_clock(before, after))
     };
-    let end = text.match_indices(DELIMITERS).map(|(at, _)| at).find(is_delimiter);
+    let end = text.bytes().positions(|byte| DELIMITERS.contains(&byte.into())).find(is_delimiter);
     text.split_at(end.unwrap_or(text.len()))
 }
 
