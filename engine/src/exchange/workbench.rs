@@ -14,7 +14,8 @@ use super::note::{NoteKind, Notes, listed, reason};
 use super::source::{EntityHint, Source, SourceTable};
 use crate::design::{Data, Hole, Template};
 use crate::dynamo::{
-    IndexDefinition, KeyAttribute, KeySchema, KeyType, Name, Projection, TableDefinition, limits,
+    IndexDefinition, KeyAttribute, KeySchema, KeyType, Name, Number, Projection, TableDefinition,
+    limits,
 };
 
 const VERSIONS: [&str; 3] = ["1.0", "2.0", "3.0"];
@@ -206,9 +207,6 @@ impl Table {
             return Vec::new();
         }
         let settings = &self.provisioned_capacity_settings;
-        let units = |json: &Json| {
-            json.as_i64().or_else(|| json.as_str()?.parse().ok()).filter(|units| *units > 0)
-        };
         let mut left_out = |what: &str| {
             let message =
                 format!("The {what} of table `{}` is missing or unusable.", self.table_name);
@@ -319,6 +317,13 @@ impl Facet {
         );
         EntityHint { name: self.facet_name.clone(), keys: keys.collect(), attributes }
     }
+}
+
+/// A whole number above zero, however it is spelt: `5`, `5.0` or `"5"`.
+fn units(json: &Json) -> Option<i64> {
+    let text = json.as_str().or_else(|| json.as_number().map(serde_json::Number::as_str))?;
+    let whole = text.parse::<Number>().ok()?.to_i128()?;
+    i64::try_from(whole).ok().filter(|units| *units > 0)
 }
 
 /// The entities of the browser modeller's `ModelSchema`, without its placeholder.

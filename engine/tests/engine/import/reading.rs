@@ -93,7 +93,7 @@ fn capacity_and_auto_scaling_carry_over() {
         "ProvisionedThroughput": { "ReadCapacityUnits": 50, "WriteCapacityUnits": "5" },
         "AutoScalingRead": {
             "ScalableTargetRequest": { "MinCapacity": 10, "MaxCapacity": 100 },
-            "ScalingPolicyConfiguration": { "TargetValue": 60 },
+            "ScalingPolicyConfiguration": { "TargetValue": 60.0 },
         },
     });
     assert_snapshot!(check(&table));
