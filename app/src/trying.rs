@@ -44,7 +44,11 @@ impl Trying {
                 .as_ref()
                 .and_then(|it| Some(it.outcome.as_ref().ok()?.response.clone()));
             let access = plan.read().as_ref().and_then(Plan::access);
-            workspace.run.set(response.map(|response| Arc::new(Ran { access, response })));
+            let sample = workspace.sample.get_untracked();
+            let wrong_rows = trial.read().as_ref().map_or(Vec::new(), |it| it.wrong_rows(&sample));
+            workspace
+                .run
+                .set(response.map(|response| Arc::new(Ran { access, response, wrong_rows })));
         });
         provide_context(Self { plan, trial, typed });
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use keywright_engine::design::{Design, Diagnostic, Edit, Id, Ids, Kind, Place, Sample, Schema};
 use keywright_engine::dynamo::Response;
+use keywright_engine::workbench::grid::Mark;
 use keywright_engine::workbench::{Palette, places};
 use leptos::prelude::*;
 
@@ -32,6 +33,8 @@ pub struct Ran {
     /// The table or index that it used.
     pub access: Option<Id>,
     pub response: Response,
+    /// Where that differs from what the pattern wants.
+    pub wrong_rows: Vec<(Id, Mark)>,
 }
 
 impl Workspace {

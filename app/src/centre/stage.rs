@@ -68,7 +68,10 @@ impl Stage {
                 Some(Marks::of(&sample.read(), shown.get(), answer.as_ref()?.as_ref().ok()?))
             }
             _ => {
-                run.read().as_ref().map(|run| Marks::of(&sample.read(), run.access, &run.response))
+                let run = run.get()?;
+                let mut marks = Marks::of(&sample.read(), run.access, &run.response);
+                marks.extend(run.wrong_rows.iter().copied());
+                Some(marks)
             }
         });
         let grid = recomputed(move || match &*marks.read() {

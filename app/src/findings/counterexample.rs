@@ -22,10 +22,7 @@ pub fn CounterexampleCard() -> impl IntoView {
     let lines = Memo::new(move |_| grid.read().len());
     let note = Memo::new(move |_| {
         let name = grid.read().listing().access()?.name().clone();
-        Some(format!(
-            "Made-up records in {name} that show {}. They are not in your design.",
-            checks.exhibited.get()?.rule
-        ))
+        Some(format!("A made-up case in {name}. Your own records are below, unchanged."))
     });
     view! {
         <Show when=move || lines.get() != 0>

@@ -2,5 +2,6 @@
 
 mod centre;
 mod offline;
+mod review;
 mod smoke;
 mod workbench;

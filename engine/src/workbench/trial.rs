@@ -1,11 +1,12 @@
 //! Trying a pattern on the sample, with arguments as a person types them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::design::{Arguments, Data, Edit, Parameter, Pattern, Sample};
+use super::grid::Mark;
+use crate::design::{Arguments, Data, Edit, Id, Parameter, Pattern, Sample};
 use crate::dynamo::{Change, Item, Name};
 use crate::plan::{Plan, Planner, Run, followers, suggested_arguments};
 
@@ -41,6 +42,39 @@ impl Trial {
             followers(&Planner::new(sample.schema()), plan, run, &arguments)
         });
         Self { pattern: plan.pattern.clone(), inputs, outcome, followers, arguments }
+    }
+
+    /// The sample's rows that a written read gets wrong. None counts as missed once a limit is reached.
+    pub fn wrong_rows(&self, sample: &Sample) -> Vec<(Id, Mark)> {
+        let pattern = &self.pattern;
+        let (Ok(run), [intent], [request]) =
+            (&self.outcome, &pattern.intents[..], &pattern.requests[..])
+        else {
+            return Vec::new();
+        };
+        if !pattern.is_read() || run.refusal.is_some() {
+            return Vec::new();
+        }
+        let items = &run.response.items;
+        let returned: BTreeSet<Id> = items
+            .iter()
+            .filter_map(|item| Some(sample.rows_at(&request.table, item).first()?.id))
+            .collect();
+        let mut limits = intent.limit.into_iter().chain(request.statement.limit);
+        // A projection without the keys does not say which row it is of.
+        let is_whole =
+            returned.len() == items.len() && limits.all(|limit| items.len() < limit as usize);
+        let marks = sample.rows().filter_map(|row| {
+            match (
+                intent.selects(row.record.as_ref()?, &self.arguments),
+                returned.contains(&row.id),
+            ) {
+                (true, false) if is_whole && row.storable => Some((row.id, Mark::Missed)),
+                (false, true) => Some((row.id, Mark::Extra)),
+                _ => None,
+            }
+        });
+        marks.collect()
     }
 
     /// Keeps the arguments as the pattern's example, with `text` for one of them, if that is a value.

@@ -23,6 +23,8 @@ async fn a_wrong_request_is_refuted_fixed_and_brought_back() -> Result {
     visit.counts(".fix.primary:enabled", 1).await?;
     visit.tab.screenshots("refuted").await?;
 
+    visit.fill("Parameter to", "2026-03-14T17:02:11Z").await?;
+    visit.sees(".items [data-mark=missed]", "o2").await?;
     visit.click("Why?").await?;
     visit.counts(".why p", 3).await?;
     visit.click("Requests").await?;

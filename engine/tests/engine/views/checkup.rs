@@ -7,6 +7,8 @@ use keywright_engine::workbench::checkup::{Checkup, Exhibit, FindingKey, visible
 use keywright_engine::workbench::grid::Mark;
 use keywright_engine::workbench::review::{Call, KeyLine, Sheet};
 
+use keywright_engine::workbench::trial::Trial;
+
 use crate::file::{SHOP, design, id};
 
 const VERSIONS: &str = r#"
@@ -73,6 +75,25 @@ fn a_pattern_shows_the_fault_of_its_entity_that_decides_its_verdict() {
     let checkup = checkup(&design);
     let (key, _) = checkup.about(id(&design, "pattern/add")).next().unwrap();
     assert_eq!((key.rule, design.part(key.subject).unwrap().kind), ("key-collision", Kind::Entity));
+}
+
+#[test]
+fn a_written_read_marks_the_own_rows_that_it_gets_wrong() {
+    let wrong_rows = |condition: &str, limit: &str| {
+        let records = "records = [{ docId = 'd', version = 1 }, { docId = 'd', version = 2 }, { docId = 'e', version = 1 }]";
+        let text = VERSIONS
+            .replace("[entity.Doc]", &format!("[entity.Doc]\n{records}"))
+            .replace("PK = '{doc}'", condition)
+            .replace("ORDER BY version", limit);
+        let Checkup { sample, report, .. } =
+            checkup(&design(&format!("{text}example = {{ doc = 'd' }}")));
+        let trial =
+            Trial::run(&sample, report.patterns[0].plan.as_ref().unwrap(), &Default::default());
+        trial.wrong_rows(&sample).into_iter().map(|(_, mark)| mark.name()).sorted().collect_vec()
+    };
+    assert_eq!(wrong_rows("PK = '{doc}'", ""), [""; 0]);
+    assert_eq!(wrong_rows("PK = '{doc}'", "LIMIT 1"), [""; 0]);
+    assert_eq!(wrong_rows("SK = 'V#1'", ""), ["extra", "missed"]);
 }
 
 #[test]

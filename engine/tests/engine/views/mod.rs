@@ -1,6 +1,7 @@
 //! The item grid, record editing, ad hoc queries and the diagram.
 
 mod adhoc;
+mod checkup;
 mod diagram;
 mod grid;
 mod records;
