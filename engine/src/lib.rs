@@ -8,6 +8,7 @@ pub mod design;
 pub mod dynamo;
 pub mod exchange;
 pub mod keys;
+pub mod load;
 pub mod plan;
 pub mod sync;
 pub mod workbench;

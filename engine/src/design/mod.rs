@@ -29,4 +29,6 @@ pub use schema::{
     Order, Origin, Parameter, Pattern, Reference, Scaling, Schema, Table, Target, Throughput,
     Variant, WrittenRequest, split_key_type,
 };
+pub use schema::{Curve, Hot, Load, Scenario, figure, parse_duration, spell_duration};
+pub use schema::{Dax, Deployment, Limits, TableClass, Units};
 pub use template::{Function, Hole, Piece, Segment, Template};

@@ -3,6 +3,8 @@
 //! Resolving never fails. What does not resolve gets a diagnostic, and the rest keeps working.
 
 mod conditions;
+mod curve;
+mod deployment;
 mod entity;
 mod field;
 mod intent;
@@ -11,11 +13,14 @@ mod parameters;
 mod pattern;
 mod properties;
 mod request;
+mod scenario;
 mod table;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use curve::{Curve, figure, parse_duration, spell_duration};
+pub use deployment::{Dax, Deployment, Limits, TableClass, Units};
 pub use entity::{Entity, Origin};
 pub use field::{Field, Reference};
 pub use intent::{Assigned, Assignment, Intent, Order, Target};
@@ -23,6 +28,7 @@ pub use key::{KeyRule, Variant};
 pub use parameters::Parameter;
 pub use pattern::{Expectation, Pattern};
 pub use request::WrittenRequest;
+pub use scenario::{Hot, Load, Scenario};
 pub use table::{Access, IndexSettings, Scaling, Table, Throughput, split_key_type};
 
 use self::field::FieldResolver;
@@ -39,6 +45,7 @@ pub struct Schema {
     pub entities: Vec<Arc<Entity>>,
     /// All of them, complete or not.
     pub patterns: Vec<Arc<Pattern>>,
+    pub scenarios: Vec<Arc<Scenario>>,
     /// About everything but records and items, which [`Sample`](super::Sample) reads.
     pub diagnostics: Vec<Diagnostic>,
     entities_by_name: HashMap<Name, Arc<Entity>>,
@@ -70,6 +77,9 @@ impl Schema {
         let patterns = parts(Kind::Pattern)
             .map(|part| Pattern::resolve(design, part, &schema, &resolver, &mut report));
         schema.patterns = patterns.map(Arc::new).collect();
+        let scenarios =
+            parts(Kind::Scenario).map(|part| Scenario::resolve(part, &schema, &mut report));
+        schema.scenarios = scenarios.map(Arc::new).collect();
         schema.check_requests(design, &mut report);
         schema.check_triggers(&mut report);
         schema.diagnostics = report.diagnostics;

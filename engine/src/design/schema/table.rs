@@ -1,6 +1,7 @@
 //! Tables and their indexes.
 
 use super::properties::{Node, Properties, Read, Report};
+use super::{Deployment, Limits};
 use crate::design::{Design, Diagnostic, Id, Kind, Part, Place};
 use crate::dynamo::{
     IndexDefinition, KeyAttribute, KeySchema, KeyType, Name, Projection, TableDefinition,
@@ -17,6 +18,8 @@ pub struct Table {
     pub indexes: Vec<IndexSettings>,
     /// On demand when absent.
     pub capacity: Option<Throughput>,
+    pub limits: Limits,
+    pub deployment: Deployment,
     pub ttl: Option<Name>,
     pub stream: Option<&'static str>,
     pub type_attribute: Option<Name>,
@@ -27,6 +30,7 @@ pub struct IndexSettings {
     pub id: Id,
     /// The table's when absent.
     pub capacity: Option<Throughput>,
+    pub limits: Limits,
 }
 
 /// Provisioned units a second.
@@ -98,6 +102,8 @@ impl Table {
         let mut properties = Properties::of(id, part);
         let key = key_schema(&mut properties, None, &owner, report);
         let capacity = throughput(&mut properties, report);
+        let limits = Limits::resolve(&mut properties, capacity.is_none(), report);
+        let deployment = Deployment::resolve(&mut properties, report);
         let ttl = report.optional(&mut properties, "ttl", Node::text);
         let stream = report.optional(&mut properties, "stream", |node| {
             node.choice(&STREAM_VIEWS.map(|view| (view, view)))
@@ -108,8 +114,17 @@ impl Table {
 
         let definition =
             TableDefinition { name: part.name.clone(), key: key?, indexes: Vec::new() };
-        let mut table =
-            Self { id, definition, indexes: Vec::new(), capacity, ttl, stream, type_attribute };
+        let mut table = Self {
+            id,
+            definition,
+            indexes: Vec::new(),
+            capacity,
+            limits,
+            deployment,
+            ttl,
+            stream,
+            type_attribute,
+        };
         report.ok(table.validate(id))?;
         for (id, part) in design.children(id, Kind::Index) {
             table.add_index(id, part, report);
@@ -130,6 +145,10 @@ impl Table {
         let projection =
             report.optional(&mut properties, "projection", projection).unwrap_or(Projection::All);
         let capacity = if local { None } else { throughput(&mut properties, report) };
+        let limits = match local {
+            true => Limits::default(),
+            false => Limits::resolve(&mut properties, self.capacity.is_none(), report),
+        };
         report.optional(&mut properties, "description", Node::text);
         properties.finish(&owner, report);
 
@@ -141,7 +160,7 @@ impl Table {
             local,
         });
         match report.ok(self.validate(id)) {
-            Some(()) => self.indexes.push(IndexSettings { id, capacity }),
+            Some(()) => self.indexes.push(IndexSettings { id, capacity, limits }),
             None => self.definition.indexes.truncate(self.indexes.len()),
         }
     }
@@ -171,6 +190,21 @@ impl<'a> Access<'a> {
 
     pub fn is_global(&self) -> bool {
         self.index.is_some_and(|index| !index.local)
+    }
+
+    /// The provisioned capacity that it draws on; `None` on demand.
+    pub fn capacity(&self) -> Option<&'a Throughput> {
+        let own = self.settings().and_then(|settings| settings.capacity.as_ref());
+        self.table.capacity.as_ref().map(|shared| own.unwrap_or(shared))
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.settings().map_or(self.table.limits, |settings| settings.limits)
+    }
+
+    /// Those of a global index. A local one shares its table's.
+    fn settings(&self) -> Option<&'a IndexSettings> {
+        self.table.indexes.iter().find(|settings| settings.id == self.id && self.is_global())
     }
 
     /// Whether a read can get the attribute. An LSI fetches what it does not project.
@@ -270,6 +304,6 @@ fn auto_scaling(node: &Node<'_>, report: &mut Report) -> Option<Scaling> {
     })
 }
 
-fn at_least_one(node: Node<'_>) -> Read<u64> {
+pub(super) fn at_least_one(node: Node<'_>) -> Read<u64> {
     Some(node.count()?).filter(|units| *units > 0).ok_or_else(|| node.expected("1 or more"))
 }

@@ -1,0 +1,139 @@
+//! The settings of a table that change its load and its bill, but not its items.
+
+use itertools::Itertools;
+
+use super::properties::{Node, Properties, Read, Report};
+use crate::dynamo::Name;
+
+const MOST_DAX_NODES: u32 = 11;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Deployment {
+    pub class: TableClass,
+    /// Every Region that holds a replica. Empty for an ordinary table.
+    pub regions: Vec<Name>,
+    pub point_in_time_recovery: bool,
+    /// How many on-demand backups are kept.
+    pub backups: u32,
+    pub dax: Option<Dax>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TableClass {
+    #[default]
+    Standard,
+    InfrequentAccess,
+}
+
+/// A cache in front of a table, in each of its Regions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dax {
+    pub nodes: u32,
+    pub node_type: Name,
+    /// How long an answer is kept, in seconds.
+    pub ttl: u32,
+}
+
+/// What a table or a global index is prepared for, and what it may never exceed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub warm: Units,
+    /// Applies on demand only.
+    pub max: Units,
+}
+
+/// Units a second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Units {
+    pub read: Option<u64>,
+    pub write: Option<u64>,
+}
+
+impl Deployment {
+    /// The number of copies of the table.
+    pub fn replicas(&self) -> usize {
+        self.regions.len().max(1)
+    }
+
+    pub(super) fn resolve(properties: &mut Properties<'_>, report: &mut Report) -> Self {
+        let classes = [
+            ("standard", TableClass::Standard),
+            ("infrequent-access", TableClass::InfrequentAccess),
+        ];
+        let class = report.optional(properties, "class", |node| node.choice(&classes));
+        let regions = report.optional(properties, "regions", regions);
+        let recovery = report.optional(properties, "point_in_time_recovery", Node::flag);
+        Self {
+            class: class.unwrap_or_default(),
+            regions: regions.unwrap_or_default(),
+            point_in_time_recovery: recovery.unwrap_or(false),
+            backups: report.optional(properties, "backups", Node::count).unwrap_or(0),
+            dax: properties.get("dax").and_then(|node| Dax::resolve(&node, report)),
+        }
+    }
+}
+
+impl Default for Dax {
+    fn default() -> Self {
+        Self { nodes: 3, node_type: "r5.large".into(), ttl: 300 }
+    }
+}
+
+impl Dax {
+    fn resolve(node: &Node<'_>, report: &mut Report) -> Option<Self> {
+        if let Some(wanted) = node.data.as_bool() {
+            return wanted.then(Self::default);
+        }
+        let mut settings = report.ok(node.table())?;
+        let usual = Self::default();
+        let nodes = report.optional(&mut settings, "nodes", |node| {
+            let nodes = node.count().ok().filter(|nodes| (1..=MOST_DAX_NODES).contains(nodes));
+            nodes.ok_or_else(|| node.expected(&format!("from 1 to {MOST_DAX_NODES}")))
+        });
+        let node_type = report.optional(&mut settings, "node_type", Node::text);
+        let ttl = report.optional(&mut settings, "ttl", |node| {
+            let seconds = node.count().ok().filter(|seconds| *seconds > 0);
+            seconds.ok_or_else(|| node.expected("a number of seconds, 1 or more"))
+        });
+        settings.finish("`dax`", report);
+        Some(Self {
+            nodes: nodes.unwrap_or(usual.nodes),
+            node_type: node_type.unwrap_or(usual.node_type),
+            ttl: ttl.unwrap_or(usual.ttl),
+        })
+    }
+}
+
+impl Limits {
+    pub(super) fn resolve(
+        properties: &mut Properties<'_>,
+        on_demand: bool,
+        report: &mut Report,
+    ) -> Self {
+        let (warm, max) = (properties.get("warm_throughput"), properties.get("max_throughput"));
+        if let Some(node) = max.as_ref().filter(|_| !on_demand) {
+            report.push(node.error("`max_throughput` is for a table without `capacity`"));
+        }
+        let [warm, max] = [warm, max]
+            .map(|node| node.and_then(|node| Units::resolve(&node, report)).unwrap_or_default());
+        Self { warm, max }
+    }
+}
+
+impl Units {
+    fn resolve(node: &Node<'_>, report: &mut Report) -> Option<Self> {
+        let mut units = report.ok(node.table())?;
+        let [read, write] = ["read", "write"]
+            .map(|key| units.get(key).and_then(|node| report.ok(super::table::at_least_one(node))));
+        units.finish("throughput", report);
+        Some(Self { read, write })
+    }
+}
+
+fn regions(node: &Node<'_>) -> Read<Vec<Name>> {
+    let regions = node.texts()?;
+    match regions.iter().duplicates().next() {
+        Some(repeated) => Err(node.error(format!("`{repeated}` is listed twice"))),
+        None => Ok(regions),
+    }
+}
