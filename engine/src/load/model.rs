@@ -13,6 +13,22 @@ use crate::plan::Planner;
 /// Requests a second.
 pub(super) const MOST_RATE: f64 = 1e9;
 
+/// The properties of a design that only load and cost read.
+const FIGURES: [&str; 12] = [
+    "rate",
+    "count",
+    "bytes",
+    "distinct",
+    "skew",
+    "capacity",
+    "auto_scaling",
+    "warm_throughput",
+    "max_throughput",
+    "regions",
+    "backups",
+    "dax",
+];
+
 /// Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -153,9 +169,8 @@ impl Model {
 
     fn validate(&self) -> Result<(), LoadError> {
         // A figure that was refused would otherwise give way to a default without a word.
-        let figures = ["rate", "count", "bytes", "distinct", "skew", "capacity", "auto_scaling"];
         let is_figure =
-            |place: &Place| place.property.as_deref().is_some_and(|it| figures.contains(&it));
+            |place: &Place| place.property.as_deref().is_some_and(|it| FIGURES.contains(&it));
         if let Some(fault) = self.schema.diagnostics.iter().find(|it| is_figure(&it.place)) {
             return Err(LoadError::at(fault.place.clone(), fault.message.clone()));
         }

@@ -7,6 +7,7 @@ mod document;
 mod dynamo;
 mod file;
 mod import;
+mod load;
 mod plan;
 mod rename;
 mod sync;

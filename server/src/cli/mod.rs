@@ -2,6 +2,7 @@
 
 mod answer;
 mod check;
+mod cost;
 mod explain;
 mod export;
 mod import;
@@ -10,7 +11,9 @@ mod output;
 mod report;
 mod run;
 mod serve;
+mod simulate;
 mod table;
+mod traffic;
 
 use std::process::ExitCode;
 
@@ -46,6 +49,8 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Run(run::Run),
+    Simulate(simulate::Simulate),
+    Cost(cost::Cost),
     Export(export::Export),
 }
 
@@ -65,6 +70,8 @@ pub fn main() -> ExitCode {
         Command::Check(check) => check.run(),
         Command::Explain(explain) => explain.run(),
         Command::Run(run) => run.run(),
+        Command::Simulate(simulate) => simulate.run(),
+        Command::Cost(cost) => cost.run(),
         Command::Export(export) => export.run(),
     };
     ExitCode::from(ended.unwrap_or_else(Failure::report) as u8)

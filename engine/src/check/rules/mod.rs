@@ -4,6 +4,7 @@ mod deciding;
 pub(super) mod expectation;
 mod expired_items;
 mod extra_items;
+mod hot_key;
 mod inconsistent_read;
 mod invalid_key;
 mod key_collision;
@@ -22,6 +23,7 @@ mod stale_copy;
 mod stale_index_key;
 mod timestamp_identity;
 mod ttl_unit;
+mod unbounded_collection;
 pub(super) mod unproved;
 mod unserved;
 mod unused_index;
@@ -51,7 +53,9 @@ pub static RULES: &[&Rule] = &[
     &expectation::RULE,
     &unproved::RULE,
     &scan::RULE,
+    &hot_key::RULE,
     &large_item::RULE,
+    &unbounded_collection::RULE,
     &wasteful_filter::RULE,
     &read_before_write::RULE,
     &stale_copy::RULE,

@@ -98,8 +98,10 @@ impl Scenario {
         };
         let Ok(points) = node.table() else { return factor(node).map(Curve::level) };
         let points = points.nodes().map(|(time, node)| {
-            let named = Node { place: node.place.clone().name(), ..node.clone() };
-            Ok((self.moment(time, &named)?, factor(&node)?))
+            let second = self.moment(time, &node);
+            let second =
+                second.map_err(|fault| Diagnostic { place: fault.place.name(), ..fault })?;
+            Ok((second, factor(&node)?))
         });
         let points: Vec<_> = points.collect::<Read<_>>()?;
         match points.iter().map(|(second, _)| *second).duplicates().next() {

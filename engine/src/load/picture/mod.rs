@@ -1,1 +1,7 @@
-//! Pictures.
+//! Heatmaps as pictures: SVG, and characters for a terminal.
+
+mod svg;
+mod terminal;
+
+pub use svg::{Panel, svg};
+pub use terminal::terminal;

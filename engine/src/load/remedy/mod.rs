@@ -16,13 +16,13 @@ use super::{Cause, Direction, KeyLoad, Model, Problem, Settings, Simulation, Spl
 use crate::design::{Access, Data, Edit, Ids, Severity};
 
 /// The counts of shards and slots that are tried: ones that a person would pick.
-const COUNTS: [u32; 22] =
+pub(super) const COUNTS: [u32; 22] =
     [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 150, 200, 300, 500, 1_000];
 const MOST_TRIES: usize = 6;
 /// How often capacity is raised again when that was not enough.
 const MOST_RAISES: usize = 4;
 /// A remedy leaves this much room above the load that it was sized for.
-const HEADROOM: f64 = 1.2;
+pub(super) const HEADROOM: f64 = 1.2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remedy {

@@ -18,7 +18,7 @@ pub use keys::{Key, KeySpace, Keys};
 pub use touch::{Role, Spread, Touch};
 
 use self::subject::Subject;
-use crate::design::{Access, Entity, Id, Schema, Template};
+use crate::design::{Access, Entity, Id, Schema};
 use crate::dynamo::syntax::Verb;
 use crate::plan::{Method, Plan};
 
@@ -74,21 +74,18 @@ impl Estimator<'_> {
     }
 }
 
-/// The items or index entries that an entity has in `access`, for each way of keying them.
-pub fn stored(
-    census: &Census,
-    entity: &Arc<Entity>,
-    access: Access<'_>,
-) -> Vec<(f64, Vec<Template>)> {
-    let layouts = Subject::new(census, entity).layouts(access).into_iter();
-    layouts.map(|layout| (layout.chance * count(entity), layout.templates)).collect()
+/// The partition keys of an entity's items in their table.
+pub fn keys_of(census: &Census, entity: &Arc<Entity>) -> Option<KeySpace> {
+    let table = entity.table.primary();
+    Some(KeySpace::of(Subject::new(census, entity).layouts(table).first()?, table))
 }
 
 /// How many items a table or index holds, and their bytes.
 pub fn contents(schema: &Schema, census: &Census, access: Access<'_>) -> (f64, f64) {
     let entities = schema.entities_of(access.table.id).filter(|entity| entity.enters(access));
     entities.fold((0.0, 0.0), |(items, bytes), entity| {
-        let own: f64 = stored(census, entity, access).iter().map(|(count, _)| count).sum();
+        let layouts = Subject::new(census, entity).layouts(access);
+        let own = count(entity) * layouts.iter().map(|layout| layout.chance).sum::<f64>();
         (items + own, bytes + own * item_bytes(entity, access))
     })
 }

@@ -127,11 +127,10 @@ impl<'a> Subject<'a> {
 
     fn presence(&self, field: &Name) -> f64 {
         let optional = self.entity.field(field).is_some_and(|field| field.optional);
-        let tested = self.settled.iter().any(|(condition, holds)| {
-            *holds && *condition == present(field)
-                || *holds
-                    && matches!(condition, Condition::Test(hole, test)
-                        if hole.name == *field && *test != Test::Missing)
+        let mut held = self.settled.iter().filter(|(_, holds)| *holds);
+        let tested = held.any(|(condition, _)| match condition {
+            Condition::Test(hole, test) => hole.name == *field && *test != Test::Missing,
+            other => *other == present(field),
         });
         match self.pin(field) {
             Some(Pin::Absent) => 0.0,

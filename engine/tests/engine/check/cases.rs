@@ -35,9 +35,7 @@ fn each_case_gives_what_it_expects() {
             |rule: &String| report.findings.iter().any(|finding| finding.rule.name == rule);
         let forbidden =
             text.lines().filter_map(|line| line.strip_prefix("# forbid: ").map(String::from));
-        let known = rules.iter().all(|rule| check::rule(rule).is_some());
-        let holds =
-            if rules.is_empty() { is_clean(&report) } else { rules.iter().any(reported) || !known };
+        let holds = if rules.is_empty() { is_clean(&report) } else { rules.iter().any(reported) };
         assert!(
             holds && !forbidden.into_iter().any(|rule| reported(&rule)),
             "{name}:\n{}",

@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod findings;
 mod import;
+mod load;
 mod run;
 
 use std::{
