@@ -10,6 +10,8 @@ const BURST_SECONDS: f64 = 300.0;
 const NEW_TABLE_PARTITIONS: f64 = 4.0;
 const MINUTES_ABOVE: usize = 2;
 const MINUTES_BELOW: usize = 15;
+/// Without a margin, use that has settled just under the target would count as below it.
+const WELL_BELOW: f64 = 0.8;
 
 pub enum Allowance {
     Provisioned(Provisioned),
@@ -129,11 +131,9 @@ impl Provisioned {
     fn wanted(&self) -> Option<f64> {
         let scaling = self.scaling.as_ref()?;
         let target = f64::from(scaling.target) / 100.0;
-        let lasted = |minutes: usize, holds: fn(&f64, &f64) -> bool| {
-            let latest = self.minutes.iter().take(minutes);
-            latest.filter(|used| holds(used, &(self.units * target))).count() == minutes
-        };
-        let alarmed = lasted(MINUTES_ABOVE, f64::gt) || lasted(MINUTES_BELOW, f64::lt);
+        let uses = |minutes| self.minutes.iter().take(minutes).map(|used| used / self.units);
+        let alarmed = uses(MINUTES_ABOVE).filter(|it| *it > target).count() == MINUTES_ABOVE
+            || uses(MINUTES_BELOW).filter(|it| *it < target * WELL_BELOW).count() == MINUTES_BELOW;
         let units = (self.minutes.front()? / target - 1e-6).ceil();
         Some(units.clamp(scaling.min as f64, scaling.max as f64))
             .filter(|it| alarmed && *it != self.units)

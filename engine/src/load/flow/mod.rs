@@ -18,6 +18,7 @@ pub use traffic::{Flows, mean_and_peak};
 
 use self::lane::Lane;
 use self::pressure::Gate;
+use self::side::Side;
 use self::store::{MOST_PARTITIONS, Store};
 use self::tally::Tally;
 use super::workload::{Role, Work, contents};
@@ -52,8 +53,6 @@ struct Step {
     /// What no limit has refused so far.
     served: Vec<f64>,
     losses: Vec<(usize, Reason, f64)>,
-    /// Scratch space, for each lane of one side.
-    refused: Vec<f64>,
 }
 
 pub fn run(model: &Model, scenario: Scenario, settings: &Settings) -> Simulation {
@@ -210,26 +209,31 @@ impl<'a> Run<'a> {
 }
 
 impl Step {
-    /// Puts the calls on one side of a store to its partitions' limits and to its capacity.
+    /// Puts the calls on one side of a store to its capacity, and then to its partitions' limits.
     fn admit(&mut self, store: &mut Store, direction: Direction, seconds: f64) {
         store.sides[direction as usize].offer(|lane| self.tried[lane.flow], seconds);
         let side = &store.sides[direction as usize];
-        if !side.is_calm() {
-            self.tighten(side, None, 1.0, store.reason(direction, Limit::KeyRange));
-            if side.filter < 1.0 {
-                self.tighten(side, Some(1.0), side.filter, store.capacity_reason(direction));
-            }
+        if side.filter < 1.0 {
+            let reason = store.capacity_reason(direction);
+            self.tighten(side, side.filtered(1.0), side.filtered(side.filter), reason);
+        }
+        if side.overflows(side.filter) {
+            let reason = store.reason(direction, Limit::KeyRange);
+            self.tighten(side, side.filtered(side.filter), side.refused(side.filter), reason);
         }
     }
 
-    /// Blames `reason` for what a side refuses under the filter `to` beyond what it did under `from`.
-    fn tighten(&mut self, side: &side::Side, from: Option<f64>, to: f64, reason: Reason) {
-        self.refused.clear();
-        self.refused.extend(from.into_iter().flat_map(|from| side.refused(from)));
-        for (at, (lane, refused)) in side.lanes.iter().zip(side.refused(to)).enumerate() {
+    /// Blames `reason` for the share of each lane that is refused `after` it but was not `before`.
+    fn tighten(
+        &mut self,
+        side: &Side,
+        before: impl Iterator<Item = f64>,
+        after: impl Iterator<Item = f64>,
+        reason: Reason,
+    ) {
+        for (lane, (before, after)) in side.lanes.iter().zip(before.zip(after)) {
             if let Role::Call(chance) = lane.role {
-                let before = 1.0 - chance * self.refused.get(at).unwrap_or(&0.0);
-                self.keep(lane.flow, (1.0 - chance * refused) / before, reason);
+                self.keep(lane.flow, (1.0 - chance * after) / (1.0 - chance * before), reason);
             }
         }
     }

@@ -60,7 +60,7 @@ impl Gate {
         let table = &stores[self.table].sides[WRITES];
         let (unhindered, filter) = (table.filter, table.filter.min(self.opening));
         if let Some(reason) = self.blamed.filter(|_| filter < unhindered) {
-            now.tighten(table, Some(unhindered), filter, reason);
+            now.tighten(table, table.refused(unhindered), table.refused(filter), reason);
         }
         let mut fitting = FASTEST_OPENING;
         for at in 0..self.indexes.len() {

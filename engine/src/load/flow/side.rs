@@ -112,7 +112,12 @@ impl Side {
         self.filter == 1.0 && !self.overflows(1.0)
     }
 
-    /// For each lane, the share of its requests that is refused under `filter`.
+    /// For each lane, the share of its requests that `filter` itself refuses.
+    pub fn filtered(&self, filter: f64) -> impl Iterator<Item = f64> {
+        self.lanes.iter().map(move |lane| lane.reach * (1.0 - filter))
+    }
+
+    /// For each lane, the share of its requests that `filter` or a partition refuses.
     pub fn refused(&self, filter: f64) -> impl Iterator<Item = f64> {
         let limit = self.direction.ceiling();
         let overflows = self.overflows(filter);
@@ -191,14 +196,14 @@ impl Side {
         record.run.0 = 0.0;
     }
 
-    fn overflows(&self, filter: f64) -> bool {
+    pub fn overflows(&self, filter: f64) -> bool {
         filter * self.peak > self.direction.ceiling() * ROUNDING
     }
 
     /// The filter under which the partitions together serve no more than `available`.
     fn filter_for(&self, available: f64) -> f64 {
         if self.total <= available * ROUNDING
-            || self.served(1.0) <= available * self.units_per_strain * ROUNDING
+            || self.served(1.0) * ROUNDING < available * self.units_per_strain
         {
             return 1.0;
         }

@@ -19,6 +19,8 @@ use crate::design::{Access, Data, Edit, Ids, Severity};
 pub(super) const COUNTS: [u32; 22] =
     [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 150, 200, 300, 500, 1_000];
 const MOST_TRIES: usize = 6;
+/// In a table that is nearly full, shards are made small enough for this many to share a partition.
+const SHARING: f64 = 3.0;
 /// How often capacity is raised again when that was not enough.
 const MOST_RAISES: usize = 4;
 /// A remedy leaves this much room above the load that it was sized for.
@@ -168,36 +170,29 @@ impl Search<'_> {
         most: u32,
         mut change: impl FnMut(u32) -> Change,
     ) -> Option<Trial> {
-        let needed =
-            f64::from(now) * key.units * HEADROOM / self.problem.reason.direction.ceiling();
-        let counts = COUNTS.into_iter().filter(|it| *it > now && *it <= most);
-        let counts = counts.filter(|count| f64::from(*count) >= needed || *count == most);
-        let mut short = Vec::new();
-        for count in counts.take(MOST_TRIES) {
+        let ceiling = self.problem.reason.direction.ceiling();
+        let needed = f64::from(now) * key.units * HEADROOM / ceiling;
+        let counts = |least: f64| {
+            let allowed = COUNTS.into_iter().filter(move |it| *it > now && *it <= most);
+            allowed.filter(move |count| f64::from(*count) >= least || *count == most)
+        };
+        // No count makes up for too few partitions.
+        let has_room = self.problem.needed * HEADROOM <= self.problem.partitions * ceiling;
+        for count in counts(needed).take(if has_room { MOST_TRIES } else { 0 }) {
             let trial = self.attempt(change(count))?;
             if self.is_cured(&trial.after) {
                 return Some(trial);
             }
-            short.push(trial);
-            // No number of shards makes up for a table that is too small.
-            if self.problem.needed * HEADROOM
-                > self.problem.partitions * self.problem.reason.direction.ceiling()
-                && short.len() > 1
-            {
-                break;
-            }
         }
-        let mut raised = Vec::new();
-        for trial in short.into_iter().take(3) {
-            let trial = self.topped_up(trial);
-            if self.left(&trial.after) == 0.0 {
+        let mut short = Vec::new();
+        for count in counts(needed * SHARING).take(MOST_TRIES / 2) {
+            let trial = self.topped_up(self.attempt(change(count))?);
+            if self.is_cured(&trial.after) {
                 return Some(trial);
             }
-            raised.push(trial);
+            short.push(trial);
         }
-        raised
-            .into_iter()
-            .min_by(|one, other| one.after.refused().total_cmp(&other.after.refused()))
+        short.into_iter().min_by(|one, other| one.after.refused().total_cmp(&other.after.refused()))
     }
 
     fn attempt(&self, change: Change) -> Option<Trial> {

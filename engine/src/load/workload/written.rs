@@ -48,19 +48,16 @@ impl Estimator<'_> {
         let targets = intent.map_or_else(|| guessed().collect(), |intent| intent.targets.clone());
         let targets = targets.into_iter().filter(|it| it.entity.enters(access)).collect_vec();
         if targets.is_empty() {
-            return self.unknown_item(request, self.reading(access, 1.0, 1.0));
+            return self.work.touches.push(self.reading(access, 1.0, 1.0));
         }
         self.read(&targets, request.statement.projection.as_ref().map(|_| &[][..]), &shape);
     }
 
-    fn bare(&mut self, request: &WrittenRequest) {
-        if self.plan.pattern.is_read() {
-            return self.written_read(std::slice::from_ref(request), None);
-        }
+    fn bare_write(&mut self, request: &WrittenRequest) {
         let Some(entity) = self.likely_entities(request).into_iter().next() else {
             let units = self.passes() + request.table.deployment.replicas() as f64 - 1.0;
             let touch = Touch::everywhere(request.access(), Direction::Write, units);
-            return self.unknown_item(request, touch);
+            return self.work.touches.push(touch);
         };
         let verb = request.statement.verb;
         let changed = request.statement.actions.iter().flat_map(|action| {
@@ -82,14 +79,18 @@ impl Estimator<'_> {
         self.write(&Write { verb, entity: &entity, conditions: &[], assignments });
     }
 
-    /// An item of no entity is taken to be small, and under any key unless the request names one.
-    fn unknown_item(&mut self, request: &WrittenRequest, touch: Touch) {
-        let keys = match &request.access().key().partition[..] {
-            [key] => spelling(request, &key.name)
-                .and_then(|text| Some(KeySpace::constant(key.key_type, text.constant()?))),
-            _ => None,
-        };
-        self.work.touches.push(Touch { keys: keys.unwrap_or_default(), ..touch });
+    /// Without an intent, an item of no known entity is taken to be small.
+    fn bare(&mut self, request: &WrittenRequest) {
+        let (access, first) = (request.access(), self.work.touches.len());
+        match self.plan.pattern.is_read() {
+            true => self.written_read(std::slice::from_ref(request), None),
+            false => self.bare_write(request),
+        }
+        let [key] = &access.key().partition[..] else { return };
+        let text = spelling(request, &key.name);
+        let Some(constant) = text.as_ref().and_then(Template::constant) else { return };
+        let own = self.work.touches.iter_mut().skip(first).filter(|it| it.access == access.id);
+        own.for_each(|touch| touch.keys = KeySpace::constant(key.key_type, constant));
     }
 
     /// The entities whose keys begin as the request's do.

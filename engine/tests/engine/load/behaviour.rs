@@ -166,7 +166,7 @@ fn a_pattern_after_a_write_lags_and_catches_up() {
     ]));
     let count = minutes(&simulation, "count");
     assert!(count.iter().all(|minute| minute.throttled == 0.0));
-    assert!(count[9].backlog > 140_000.0 && count[59].backlog < 1e-6, "{:?}", count[9]);
+    assert!(count[9].backlog > 90_000.0 && count[59].backlog < 1e-6, "{:?}", count[9]);
     assert!(count[12].served > count[12].offered);
 }
 

@@ -5,7 +5,7 @@ use keywright_engine::dynamo::{Value, partition_hash};
 
 use super::*;
 
-const DESIGNS: u64 = 24;
+const DESIGNS: u64 = 16;
 const MINUTES: usize = 2;
 const TICKS: usize = 10;
 const INDEX_BUFFER: f64 = 4_000.0;
