@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::remedy::counts;
 use super::remedy::shards::{self, Sharding};
-use super::remedy::{COUNTS, HEADROOM};
 use super::workload::{Census, Demand, Rate, Touch, Workload, item_bytes, keys_of};
 use super::{Direction, Splitting};
 use crate::design::{Condition, Design, Edit, Entity, Id, Ids, Pattern, Schema, Test};
@@ -95,10 +95,8 @@ impl HotKey {
             self.entity.as_ref()?,
             schema.access(self.access)?,
         )?;
-        // Twice the least, because two shards often land in one partition.
-        let needed =
-            2.0 * HEADROOM * f64::from(sharding.count()) * self.units / self.direction.ceiling();
-        let count = COUNTS.into_iter().find(|it| f64::from(*it) >= needed).unwrap_or(shards::MOST);
+        let count =
+            counts(sharding.count(), self.units / self.direction.ceiling(), shards::MOST).next()?;
         Some((count, sharding.edits(design, count, ids)))
     }
 }

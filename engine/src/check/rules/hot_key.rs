@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     explanation: "A partition serves 1,000 write units and 3,000 read units a second, whatever the table's capacity. \
         With `GSI1PK = \"{topic}\"`, one topic and 1,500 puts a second, the index falls behind and then throttles \
         its table. The load comes from `rate`, `count`, `distinct` and `skew`; patterns with no `rate` add none.",
-    remedy: "Shard a key that is written, as in `{topic}#{shard(messageId, 4)}`, and cache one that is read. \
+    remedy: "Shard a key that is written, as in `{topic}#{shard(messageId, 6)}`, and cache one that is read. \
         `keywright simulate` works out how much it takes.",
     check: Check::Design(check),
     propose,

@@ -16,15 +16,15 @@ use super::{Cause, Direction, KeyLoad, Model, Problem, Settings, Simulation, Spl
 use crate::design::{Access, Data, Edit, Ids, Severity};
 
 /// The counts of shards and slots that are tried: ones that a person would pick.
-pub(super) const COUNTS: [u32; 22] =
+const COUNTS: [u32; 22] =
     [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 150, 200, 300, 500, 1_000];
 const MOST_TRIES: usize = 6;
-/// In a table that is nearly full, shards are made small enough for this many to share a partition.
+/// Which shards share a partition is luck, and differs from key to key, so this many must fit in one.
 const SHARING: f64 = 3.0;
 /// How often capacity is raised again when that was not enough.
-const MOST_RAISES: usize = 4;
+const MOST_RAISES: usize = 6;
 /// A remedy leaves this much room above the load that it was sized for.
-pub(super) const HEADROOM: f64 = 1.2;
+const HEADROOM: f64 = 1.2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remedy {
@@ -171,21 +171,17 @@ impl Search<'_> {
         mut change: impl FnMut(u32) -> Change,
     ) -> Option<Trial> {
         let ceiling = self.problem.reason.direction.ceiling();
-        let needed = f64::from(now) * key.units * HEADROOM / ceiling;
-        let counts = |least: f64| {
-            let allowed = COUNTS.into_iter().filter(move |it| *it > now && *it <= most);
-            allowed.filter(move |count| f64::from(*count) >= least || *count == most)
-        };
+        let counts = counts(now, key.units / ceiling, most);
         // No count makes up for too few partitions.
         let has_room = self.problem.needed * HEADROOM <= self.problem.partitions * ceiling;
-        for count in counts(needed).take(if has_room { MOST_TRIES } else { 0 }) {
+        for count in counts.clone().take(if has_room { MOST_TRIES } else { 0 }) {
             let trial = self.attempt(change(count))?;
             if self.is_cured(&trial.after) {
                 return Some(trial);
             }
         }
         let mut short = Vec::new();
-        for count in counts(needed * SHARING).take(MOST_TRIES / 2) {
+        for count in counts.take(MOST_TRIES / 2) {
             let trial = self.topped_up(self.attempt(change(count))?);
             if self.is_cured(&trial.after) {
                 return Some(trial);
@@ -257,6 +253,13 @@ impl Search<'_> {
             after: Arc::new(trial.after),
         })
     }
+}
+
+/// The counts worth trying for a key that has `now` shards, each loaded to `heat` times the limit.
+pub(super) fn counts(now: u32, heat: f64, most: u32) -> impl Iterator<Item = u32> + Clone {
+    let least = f64::from(now) * heat * SHARING * HEADROOM;
+    let allowed = COUNTS.into_iter().filter(move |count| *count > now && *count <= most);
+    allowed.filter(move |count| f64::from(*count) >= least || *count == most)
 }
 
 fn cache(access: Access<'_>) -> Change {

@@ -120,7 +120,10 @@ fn overrides_give_what_their_edits_give() {
     let plain = Settings { overrides: Overrides::default(), ..linked };
     assert_eq!(model.simulate(&settings).unwrap().frames, kept.simulate(&plain).unwrap().frames);
     let dials = kept.dials(&plain);
-    assert_eq!((dials.patterns[0].rate, dials.entities[0].bytes), (150.0, 2_000));
+    assert_eq!(
+        (dials.patterns[0].rate, dials.entities[0].bytes),
+        (150.0, 2_000 + "#7".len() as u32)
+    );
     assert_eq!((dials.stores[1].shards, dials.stores[0].capacity), (Some(7), provision));
 }
 
