@@ -7,9 +7,11 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use wasm_bindgen::JsValue;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Address {
     pub tab: Tab,
+    /// The choices made on the Load and Cost tabs, as JSON.
+    pub load: Option<String>,
     pub selection: Option<Id>,
     pub shown: Option<Id>,
     pub finding: Option<FindingKey>,
@@ -19,16 +21,20 @@ pub struct Address {
 pub enum Tab {
     #[default]
     Design,
+    Load,
+    Cost,
     Review,
     Source,
 }
 
 impl Tab {
-    pub const ALL: [Self; 3] = [Self::Design, Self::Review, Self::Source];
+    pub const ALL: [Self; 5] = [Self::Design, Self::Load, Self::Cost, Self::Review, Self::Source];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Design => "Design",
+            Self::Load => "Load",
+            Self::Cost => "Cost",
             Self::Review => "Review",
             Self::Source => "Source",
         }
@@ -44,7 +50,8 @@ impl Address {
             |tab: &Tab| query.get_str("tab").is_some_and(|it| it.eq_ignore_ascii_case(tab.name()));
         let tab = Tab::ALL.into_iter().find(named).unwrap_or_default();
         let finding = query.get_str("finding").and_then(FindingKey::parse);
-        let address = RwSignal::new(Self { tab, selection: id("part"), shown: id("on"), finding });
+        let (load, selection, shown) = (query.get("load"), id("part"), id("on"));
+        let address = RwSignal::new(Self { tab, load, selection, shown, finding });
         let write = move |address: &Self| {
             let url = format!("{}{}", location().pathname()?, address.query());
             window().history()?.replace_state_with_url(&JsValue::NULL, "", Some(&url))
@@ -55,9 +62,11 @@ impl Address {
     }
 
     /// Empty, or starting with `?`.
-    pub fn query(self) -> String {
+    pub fn query(&self) -> String {
+        let load = self.load.as_deref().filter(|_| matches!(self.tab, Tab::Load | Tab::Cost));
         let pairs = [
             (self.tab != Tab::default()).then(|| format!("tab={}", self.tab.name().to_lowercase())),
+            load.map(|json| format!("load={}", String::from(js_sys::encode_uri_component(json)))),
             self.selection.map(|id| format!("part={id}")),
             self.shown.map(|id| format!("on={id}")),
             self.finding.map(|key| format!("finding={key}")),

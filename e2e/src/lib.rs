@@ -26,11 +26,16 @@ pub fn serve() -> Result<Server> {
 
 /// The same, with further options of `keywright serve`.
 pub fn serve_with(options: &[&str]) -> Result<Server> {
+    Ok(Server::start(&binary()?, options)?)
+}
+
+/// The built `keywright`.
+pub fn binary() -> Result<PathBuf> {
     let binary = build_folder()?.join("keywright").with_extension(env::consts::EXE_EXTENSION);
     if !binary.exists() {
         return Err(format!("{} is missing: run `cargo build` first", binary.display()).into());
     }
-    Ok(Server::start(&binary, options)?)
+    Ok(binary)
 }
 
 /// A file of this repository, by its path from the root.

@@ -1,23 +1,21 @@
 //! Downloading the design, or what follows from it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use keywright_engine::design::{Table, file};
 use keywright_engine::exchange::{create_table, items};
 use leptos::prelude::*;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlAnchorElement, Url};
 
 use super::design_name;
 use crate::controls::{Menu, MenuItem};
+use crate::download;
 use crate::workspace::Workspace;
 
 #[component]
 pub fn Export() -> impl IntoView {
     let workspace = Workspace::current();
     let save = move |name: String, text: String| {
-        if download(&name, &text).is_err() {
+        if download::text(&name, &text).is_err() {
             workspace.announce("The browser refused the download.");
         }
     };
@@ -53,16 +51,4 @@ pub fn Export() -> impl IntoView {
             {move || workspace.schema.read().tables.iter().map(of_table).collect_view()}
         </Menu>
     }
-}
-
-fn download(name: &str, text: &str) -> Result<(), JsValue> {
-    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?;
-    let url = Url::create_object_url_with_blob(&blob)?;
-    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
-    link.set_href(&url);
-    link.set_download(name);
-    link.click();
-    // Some browsers ask before they start to read it.
-    set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_secs(120));
-    Ok(())
 }

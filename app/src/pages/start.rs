@@ -13,7 +13,7 @@ struct Example {
     about: &'static str,
 }
 
-const EXAMPLES: [Example; 3] = [
+const EXAMPLES: [Example; 6] = [
     Example {
         name: "Shop",
         path: "/examples/shop.toml",
@@ -28,6 +28,21 @@ const EXAMPLES: [Example; 3] = [
         name: "Sensor fleet",
         path: "/examples/sensors.toml",
         about: "Time series in daily buckets, TTL and a multi-attribute key.",
+    },
+    Example {
+        name: "A celebrity's post",
+        path: "/examples/celebrity.toml",
+        about: "One item takes most of the traffic. The Load tab shows it throttle, and the fix.",
+    },
+    Example {
+        name: "Orders by status",
+        path: "/examples/status-index.toml",
+        about: "An index with one hot key holds back its table. See it on the Load tab.",
+    },
+    Example {
+        name: "Readings by day",
+        path: "/examples/time-series.toml",
+        about: "A date key whose heat moves at midnight. See it on the Load tab.",
     },
 ];
 

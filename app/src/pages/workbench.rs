@@ -9,10 +9,12 @@ use crate::address::Tab;
 use crate::centre::Centre;
 use crate::connection::{Connection, Status};
 use crate::controls::{Icon, IconButton, sentence};
+use crate::cost::CostTab;
 use crate::findings::Checks;
 use crate::header::{Header, design_name};
 use crate::inspector::Inspector;
 use crate::library::{self, Visit};
+use crate::load::{LoadTab, Study};
 use crate::outline::Outline;
 use crate::review::Review;
 use crate::source::Source;
@@ -52,6 +54,7 @@ fn Connected(token: String) -> impl IntoView {
 #[component]
 fn Workbench(connection: Connection, token: String) -> impl IntoView {
     let workspace = Workspace::provide(connection);
+    Study::provide(workspace);
     Trying::provide(workspace);
     Checks::provide(workspace);
     undo_by_keys(connection);
@@ -74,6 +77,8 @@ fn Workbench(connection: Connection, token: String) -> impl IntoView {
         <div class="workbench" data-tab=move || tab.get().name()>
             <Header />
             <div class="columns">
+                <Show when=move || tab.get() == Tab::Load><LoadTab /></Show>
+                <Show when=move || tab.get() == Tab::Cost><CostTab /></Show>
                 <Outline />
                 <Source is_open=Memo::new(move |_| tab.get() == Tab::Source) />
                 <main class="centre"><Centre /></main>

@@ -5,6 +5,7 @@
 
 mod browser;
 mod design;
+mod load;
 mod outside;
 
 use std::{
@@ -68,7 +69,21 @@ async fn main() -> Result {
             subjects.iter().map(|subject| row.measure(subject)).collect::<Result<_>>()?,
         );
     }
-    Ok(())
+    print_load_table(&binary, &word).await
+}
+
+async fn print_load_table(binary: &Path, word: &str) -> Result {
+    println!("\n| Milliseconds: median (95th percentile) | {} |", load::DEMOS.join(" | "));
+    println!("|---|{}", "--:|".repeat(load::DEMOS.len()));
+    let browser = Browser::launch().await?;
+    for (name, script) in load::ROWS.into_iter().filter(|(name, _)| name.contains(word)) {
+        let mut times = Vec::new();
+        for demo in load::DEMOS {
+            times.push(load::measure(&browser, binary, demo, script).await?);
+        }
+        print_row(name, times);
+    }
+    browser.finish().await
 }
 
 impl Subject {

@@ -1,6 +1,7 @@
 //! What people do with Keywright, in a real browser. One binary keeps linking short.
 
 mod centre;
+mod load;
 mod offline;
 mod review;
 mod smoke;

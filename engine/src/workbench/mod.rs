@@ -15,6 +15,7 @@ pub mod places;
 pub mod records;
 pub mod remove;
 pub mod review;
+pub mod scenario;
 pub mod settings;
 pub mod source;
 pub mod starters;

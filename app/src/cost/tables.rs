@@ -1,0 +1,127 @@
+//! The bill by pattern, index, feature and table.
+
+use itertools::Itertools;
+use keywright_engine::load::figures::{amount, bytes, dollars};
+use keywright_engine::load::{Bill, Feature, IndexCost, Leaner};
+use leptos::prelude::*;
+
+use crate::workspace::Workspace;
+
+struct Line {
+    name: AnyView,
+    figures: Vec<String>,
+    /// As designed.
+    monthly: f64,
+}
+
+pub fn patterns(bill: &Bill) -> AnyView {
+    let dearest = bill
+        .patterns
+        .iter()
+        .sorted_by(|one, other| other.monthly.as_designed.total_cmp(&one.monthly.as_designed));
+    let lines = dearest.map(|it| Line {
+        name: it.name.to_string().into_any(),
+        figures: vec![
+            amount(it.rate),
+            amount(it.read_units),
+            amount(it.write_units),
+            dollars(it.monthly.on_demand),
+            dollars(it.monthly.provisioned),
+        ],
+        monthly: it.monthly.as_designed,
+    });
+    let heads =
+        ["Requests a second", "Read units each", "Write units each", "On demand", "Provisioned"];
+    table(bill, "Pattern", &heads, lines.collect())
+}
+
+pub fn indexes(bill: &Bill) -> AnyView {
+    let lines = bill.indexes.iter().map(|it| Line {
+        name: index_name(it),
+        figures: vec![
+            bytes(it.bytes),
+            dollars(it.charges.reads),
+            dollars(it.charges.writes),
+            dollars(it.charges.storage),
+        ],
+        monthly: it.monthly.as_designed,
+    });
+    table(bill, "Index", &["Size", "Reads", "Writes", "Storage"], lines.collect())
+}
+
+pub fn features(bill: &Bill) -> AnyView {
+    let lines = Feature::ALL.into_iter().map(|feature| Line {
+        name: feature.label().into_any(),
+        figures: vec![dollars(bill.on_demand.of(feature)), dollars(bill.provisioned.of(feature))],
+        monthly: bill.as_designed.of(feature),
+    });
+    table(bill, "Feature", &["On demand", "Provisioned"], lines.collect())
+}
+
+pub fn tables(bill: &Bill) -> AnyView {
+    let lines = bill.tables.iter().map(|it| Line {
+        name: it.name.to_string().into_any(),
+        figures: vec![
+            it.mode.label().to_owned(),
+            amount(it.items),
+            bytes(it.bytes),
+            dollars(it.on_demand.total),
+            dollars(it.provisioned.total),
+        ],
+        monthly: it.mode.pick(it.on_demand.total, it.provisioned.total),
+    });
+    table(bill, "Table", &["Billing", "Items", "Size", "On demand", "Provisioned"], lines.collect())
+}
+
+fn index_name(index: &IndexCost) -> AnyView {
+    let workspace = Workspace::current();
+    let readers = match index.readers.is_empty() {
+        true => format!("On {}. No pattern reads it.", index.table),
+        false => format!("On {}. Read by {}.", index.table, index.readers.iter().join(", ")),
+    };
+    let leaner = index.leaner.clone().map(|Leaner { projection, saving, edits }| {
+        let keep = move |_| {
+            if workspace.apply(edits.clone(), None) {
+                workspace.announce("The index now projects less. Undo takes it back.");
+            }
+        };
+        view! {
+            <p class="cost-leaner">
+                <code>{projection}</code> {format!(" serves every pattern and saves {} a month. ", dollars(saving))}
+                <button class="button small" hidden=workspace.read_only() on:click=keep>"Use this projection"</button>
+            </p>
+        }
+    });
+    view! { {index.name.to_string()} <p class="muted">{readers}</p> {leaner} }.into_any()
+}
+
+/// Each line ends in its cost as designed, with a bar for its share of the bill.
+fn table(bill: &Bill, subject: &'static str, heads: &[&'static str], lines: Vec<Line>) -> AnyView {
+    if lines.is_empty() {
+        return ().into_any();
+    }
+    let total = bill.as_designed.total.max(f64::MIN_POSITIVE);
+    let row = |Line { name, figures, monthly }: Line| {
+        let figures = figures.into_iter().map(|figure| view! { <td>{figure}</td> }).collect_view();
+        let width = format!("width:{:.1}%", (monthly / total * 100.0).min(100.0));
+        view! {
+            <tr>
+                <th scope="row">{name}</th>
+                {figures}
+                <td><b>{dollars(monthly)}</b><span class="cost-bar"><i style=width></i></span></td>
+            </tr>
+        }
+    };
+    let rows = lines.into_iter().map(row).collect_view();
+    let heads =
+        heads.iter().copied().map(|head| view! { <th scope="col">{head}</th> }).collect_view();
+    view! {
+        <section class="card cost-table">
+            <table aria-label=format!("Cost by {}", subject.to_lowercase())>
+                <thead><tr><th scope="col">{subject}</th>{heads}<th scope="col">"As designed"</th></tr></thead>
+                <tbody>{rows}</tbody>
+            </table>
+        </section>
+    }
+    .into_any()
+}
