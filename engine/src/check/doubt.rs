@@ -167,20 +167,11 @@ fn unprojected(
         let mut lacking = context.prover().unreadable(&needs, access);
         lacking.extend(tested.filter(is_attribute).filter(|name| !access.reaches(name)).cloned());
         if let Some(listed) = &request.statement.projection {
-            let is_listed = |name: &Name| {
-                listed.iter().any(|path| path.root.name == *name && path.steps.is_empty())
-            };
+            let whole = listed.iter().filter(|path| path.steps.is_empty());
+            let listed = whole.map(|path| path.root.name.clone()).collect_vec();
             for entity in needs.targets.iter().map(|target| &target.entity) {
                 let primary = || entity.table.definition.key.attributes().map(|key| &key.name);
-                let gets = |field: &crate::design::Field| match field.stored {
-                    true => is_listed(&field.name),
-                    false => {
-                        primary().all(is_listed)
-                            && entity.keys.iter().any(|key| {
-                                is_listed(&key.attribute) && key.fields().contains(&field.name)
-                            })
-                    }
-                };
+                let gets = |field| context.prover().can_read_from(entity, field, access, &listed);
                 lacking.extend(
                     needs
                         .wanted(entity)
@@ -189,7 +180,7 @@ fn unprojected(
                 );
                 lacking.extend(
                     primary()
-                        .filter(|name| merges && !intent.order.is_empty() && !is_listed(name))
+                        .filter(|name| merges && !intent.order.is_empty() && !listed.contains(name))
                         .cloned(),
                 );
             }

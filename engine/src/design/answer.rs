@@ -1,10 +1,11 @@
 //! What an intent means, worked out on records alone. Every plan is tested against this.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
+use std::fmt;
 use std::sync::Arc;
 
 use super::field::Meaning;
-use super::schema::{Assigned, Entity, Intent, Target};
+use super::schema::{Assigned, Entity, Intent, Order, Target};
 use super::{Arguments, Hole};
 use crate::dynamo::{self, Item, Name};
 
@@ -16,6 +17,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// What an item shows of its record, if it is one of the entity's.
+    pub fn of(entity: &Arc<Entity>, item: &Item) -> Option<Self> {
+        Some(Self { entity: entity.clone(), fields: entity.record(item)? })
+    }
+
     pub fn item(&self) -> Item {
         self.entity.item(&self.fields)
     }
@@ -93,10 +99,10 @@ impl Intent {
 
     /// Sorts records into an order that the intent accepts.
     pub fn sort_key(&self, record: &Record) -> Vec<Option<Rank>> {
-        let rank = |order: &super::Order| {
+        let rank = |order: &Order| {
             let meaning = record.meaning(&order.by)?;
             Some(if order.descending {
-                Rank::Descending(std::cmp::Reverse(meaning))
+                Rank::Descending(Reverse(meaning))
             } else {
                 Rank::Ascending(meaning)
             })
@@ -144,12 +150,12 @@ impl Intent {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Ascending(Meaning),
-    Descending(std::cmp::Reverse<Meaning>),
+    Descending(Reverse<Meaning>),
 }
 
 /// The entity and the identity, as in `Order o1`.
-impl std::fmt::Display for Record {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Record {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut separator = " ";
         out.write_str(&self.entity.name)?;
         for field in self.entity.identity.iter().filter_map(|name| self.entity.field(name)) {

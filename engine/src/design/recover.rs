@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::schema::{Entity, KeyRule, Origin};
-use super::{Function, Segment};
+use super::{Function, Hole, Segment};
 use crate::dynamo::{Item, Value};
 
-/// Splitting a key among adjacent holes can take exponentially many tries.
+/// Splitting keys among adjacent holes can take exponentially many tries.
 const MAX_TRIES: usize = 20_000;
 
 impl Entity {
@@ -14,75 +14,105 @@ impl Entity {
     /// one that this entity gives. The item may be a projection.
     pub fn record(&self, item: &Item) -> Option<Item> {
         let named = self.table.type_attribute.as_ref().and_then(|attribute| item.get(attribute));
-        if named.is_some_and(|name| name.as_str() != Some(&self.name)) {
+        if named.is_some_and(|name| name.as_str() != Some(&self.name)) || !self.may_key(item) {
             return None;
         }
-        let primary = self.table.primary();
-        let mut primary_rules = self.keys.iter().filter(|key| primary.has_key(&key.attribute));
-        if !primary_rules.all(|key| {
-            key.variants
-                .iter()
-                .any(|it| starts_with(item.get(&key.attribute), it.template.prefix()))
-        }) {
-            return None;
-        }
-        let mut record = item.only(|name| self.field(name).is_some_and(|field| field.stored));
-        for key in primary.key().attributes() {
-            if let Some(Origin::Field(field)) = self.origin(&key.name) {
-                field.field_type.admit(record.get(&field.name)?).ok()?;
-            }
-        }
-        // Keys with fewer holes settle fields that tell how to split the others.
-        for key in self.keys.iter().sorted_by_key(|key| key.holes().count()) {
-            match item.get(&key.attribute).and_then(|value| self.read_key(key, value, &record)) {
-                Some(fuller) => record = fuller,
-                None if primary.has_key(&key.attribute) => return None,
-                None => {}
-            }
-        }
-        Some(record)
-    }
+        let stored = item.only(|name| self.field(name).is_some_and(|field| field.stored));
+        let is_primary = |key: &KeyRule| self.table.primary().has_key(&key.attribute);
 
-    fn read_key(&self, key: &KeyRule, value: &Value, record: &Item) -> Option<Item> {
-        let mut tries = MAX_TRIES;
-        key.variants.iter().find_map(|variant| match value {
-            Value::S(text) => {
-                self.read_segments(variant.template.segments(), text, record, &mut tries)
+        let has_news = |key: &KeyRule| key.holes().any(|hole| stored.get(&hole.name).is_none());
+        // Keys with fewer holes settle fields that tell how to split the others.
+        let present = (self.keys.iter())
+            .filter(|key| is_primary(key) || has_news(key))
+            .sorted_by_key(|key| (!is_primary(key), key.holes().count()))
+            .filter_map(|key| Some((key, item.get(&key.attribute)?)))
+            .collect_vec();
+        let read = |keys: &[_]| Reader::new(self).keys(keys, &stored);
+        read(&present).or_else(|| {
+            // An index key that does not fit is left unread.
+            let (mut fitting, others): (Vec<_>, Vec<_>) =
+                present.iter().partition(|(key, _)| is_primary(key));
+            let mut record = read(&fitting)?;
+            for key in others {
+                fitting.push(key);
+                match read(&fitting) {
+                    Some(fuller) => record = fuller,
+                    None => drop(fitting.pop()),
+                }
             }
-            Value::N(number) => self.read_segments(
-                variant.template.segments(),
-                &number.to_string(),
-                record,
-                &mut tries,
-            ),
-            _ => Some(record.with(variant.template.only_hole()?.name.clone(), value.clone())),
+            Some(record)
         })
     }
 
-    fn read_segments(
-        &self,
-        segments: &[Segment],
+    /// A quick look at the primary key: its prefixes, and the stored fields that it is made from.
+    fn may_key(&self, item: &Item) -> bool {
+        let begins_well = |attribute: &str| match (self.origin(attribute), item.get(attribute)) {
+            (Some(Origin::Key(key)), Some(Value::S(text))) => {
+                key.variants.iter().any(|variant| text.starts_with(variant.template.prefix()))
+            }
+            (_, value) => value.is_some(),
+        };
+        let fits = |name: &str| match (self.field(name), item.get(name)) {
+            (Some(field), Some(value)) if field.stored => {
+                field.field_type.admit(value).as_ref() == Ok(value)
+            }
+            _ => true,
+        };
+        self.table.definition.key.attributes().all(|key| begins_well(&key.name))
+            && self.primary_key_fields().iter().all(|name| fits(name))
+    }
+}
+
+/// Searches for field values that give all the keys at once.
+struct Reader<'a> {
+    entity: &'a Entity,
+    /// The text of each hole so far that does not show its field exactly, such as `lower(name)`.
+    traces: Vec<(&'a Hole, String)>,
+    tries: usize,
+}
+
+type Keys<'a, 'item> = [(&'a KeyRule, &'item Value)];
+
+impl<'a> Reader<'a> {
+    fn new(entity: &'a Entity) -> Self {
+        Self { entity, traces: Vec::new(), tries: MAX_TRIES }
+    }
+
+    fn keys(&mut self, keys: &Keys<'a, '_>, record: &Item) -> Option<Item> {
+        let [(key, value), later @ ..] = keys else { return self.with_traces(record) };
+        key.variants.iter().find_map(|variant| {
+            let segments = variant.template.segments();
+            match value {
+                Value::S(text) => self.segments(segments, text, later, record),
+                Value::N(number) => self.segments(segments, &number.to_string(), later, record),
+                _ => {
+                    let name = &variant.template.only_hole()?.name;
+                    let agrees = record.get(name).is_none_or(|known| known == *value);
+                    self.keys(later, &agrees.then(|| record.with(name.clone(), (*value).clone()))?)
+                }
+            }
+        })
+    }
+
+    fn segments(
+        &mut self,
+        segments: &'a [Segment],
         text: &str,
+        later: &Keys<'a, '_>,
         record: &Item,
-        tries: &mut usize,
     ) -> Option<Item> {
+        self.tries = self.tries.checked_sub(1)?;
         let (hole, rest) = match segments {
-            [] => return text.is_empty().then(|| record.clone()),
+            [] => return self.keys(later, Some(record).filter(|_| text.is_empty())?),
             [Segment::Literal(literal), rest @ ..] => {
-                return self.read_segments(
-                    rest,
-                    text.strip_prefix(literal.as_str())?,
-                    record,
-                    tries,
-                );
+                return self.segments(rest, text.strip_prefix(literal.as_str())?, later, record);
             }
             [Segment::Hole(hole), rest @ ..] => (hole, rest),
         };
-        let mut known = String::new();
-        if self.render(hole, record, &mut known).is_some() {
-            return self.read_segments(rest, text.strip_prefix(&known)?, record, tries);
+        if let Some(known) = self.text_of(hole, record) {
+            return self.segments(rest, text.strip_prefix(&known)?, later, record);
         }
-        let field = self.field(&hole.name)?;
+        let field_type = &self.entity.field(&hole.name)?.field_type;
         let can_end_at = |end: &usize| match rest.first() {
             None => *end == text.len(),
             Some(Segment::Literal(next)) => {
@@ -91,25 +121,48 @@ impl Entity {
             Some(Segment::Hole(_)) => text.is_char_boundary(*end),
         };
         (0..=text.len()).filter(can_end_at).find_map(|end| {
-            *tries = tries.checked_sub(1)?;
+            self.tries = self.tries.checked_sub(1)?;
             let (own, after) = text.split_at(end);
-            if let Function::Shard(shards) = hole.function {
-                own.parse::<u32>()
-                    .ok()
-                    .filter(|shard| *shard < shards && shard.to_string() == own)?;
-                return self.read_segments(rest, after, record, tries);
+            let value = match hole.function {
+                Function::Shard(_) => {
+                    field_type.through(hole.function).unrender(Function::Plain, own)
+                }
+                function => field_type.unrender(function, own),
+            }?;
+            if matches!(hole.function, Function::Plain | Function::Pad(_) | Function::Desc(_)) {
+                return self.segments(rest, after, later, &record.with(hole.name.clone(), value));
             }
-            let value = field.field_type.unrender(hole.function, own)?;
-            let fuller = if hole.keeps(field) {
-                record.with(field.name.clone(), value)
-            } else {
-                record.clone()
-            };
-            self.read_segments(rest, after, &fuller, tries)
+            self.traces.push((hole, own.into()));
+            let found = self.segments(rest, after, later, record);
+            self.traces.pop();
+            found
         })
     }
-}
 
-fn starts_with(value: Option<&Value>, prefix: &str) -> bool {
-    value.is_some_and(|value| value.as_str().is_none_or(|text| text.starts_with(prefix)))
+    /// Checks the traces against the fields that were found, and takes what they show of the others.
+    fn with_traces(&self, exact: &Item) -> Option<Item> {
+        let mut record = exact.clone();
+        for (hole, text) in self.traces.iter().sorted_by_key(|(hole, _)| hole.function) {
+            let field = self.entity.field(&hole.name)?;
+            if self.text_of(hole, exact).is_some_and(|known| known != *text) {
+                return None;
+            }
+            // A type that allows one letter case loses nothing to `lower` either.
+            let is_best_guess =
+                !field.stored && matches!(hole.function, Function::Lower | Function::Upper);
+            if record.get(&hole.name).is_none() && (hole.keeps(field) || is_best_guess) {
+                record =
+                    record.with(hole.name.clone(), field.field_type.unrender(hole.function, text)?);
+            }
+        }
+        Some(record)
+    }
+
+    fn text_of(&self, hole: &Hole, record: &Item) -> Option<String> {
+        let mut text = String::new();
+        if self.entity.render(hole, record, &mut text).is_some() {
+            return Some(text);
+        }
+        self.traces.iter().find(|(seen, _)| *seen == hole).map(|(_, text)| text.clone())
+    }
 }

@@ -7,6 +7,7 @@
 
 use std::rc::Rc;
 
+use super::relations::Effort;
 use super::slot::{Content, Encoding, language_of};
 use super::{Bounds, Formula, Language, Lexicon, Piece, Relations, Scope, Slot, Term};
 use crate::design::field::TimePart;
@@ -20,7 +21,8 @@ pub(super) fn compare(
     bound: &[Piece],
     wanted: Relations,
 ) -> Bounds {
-    let read = |reading| Comparison { lexicon, wanted, reading }.rows(key, bound);
+    let effort = &Effort::new();
+    let read = |reading| Comparison { lexicon, effort, wanted, reading }.rows(key, bound);
     let by_slots = read(Reading::Forwards);
     if by_slots.is_exact() { by_slots } else { by_slots.sharpened(read(Reading::Greedy)) }
 }
@@ -37,6 +39,7 @@ enum Reading {
 #[derive(Clone, Copy)]
 struct Comparison<'a> {
     lexicon: &'a Lexicon,
+    effort: &'a Effort,
     wanted: Relations,
     reading: Reading,
 }
@@ -46,10 +49,13 @@ type Head = (Rc<Slot>, Vec<Piece>);
 
 impl Comparison<'_> {
     fn rows(self, key: &[Piece], bound: &[Piece]) -> Bounds {
+        if !self.effort.spend(key.len() + bound.len()) {
+            return Bounds::UNKNOWN;
+        }
         let common = key.iter().zip(bound).take_while(|(left, right)| left.is_same(right)).count();
         let (key, bound) = (&key[common..], &bound[common..]);
         let Some((key_head, bound_head)) = self.face(key, bound) else {
-            return self.or_backwards(self.leaf(relations(key, bound)), key, bound);
+            return self.or_backwards(self.leaf(relations(key, bound, self.effort)), key, bound);
         };
         let (cases, decided) = self.cases(&key_head, &bound_head);
         if decided { cases } else { self.or_backwards(cases, key, bound) }
@@ -62,10 +68,10 @@ impl Comparison<'_> {
         };
         let key_is_shorter = self
             .extended(key, bound, bound_rest)
-            .map_or(Relations::NONE, |longer| relations(key_rest, &longer));
+            .map_or(Relations::NONE, |longer| relations(key_rest, &longer, self.effort));
         let key_is_longer = self
             .extended(bound, key, key_rest)
-            .map_or(Relations::NONE, |longer| relations(&longer, bound_rest));
+            .map_or(Relations::NONE, |longer| relations(&longer, bound_rest, self.effort));
         let (lower, higher) =
             (Relations::BELOW | key_is_shorter, Relations::BEYOND | key_is_longer);
 
@@ -201,7 +207,7 @@ impl Comparison<'_> {
     }
 }
 
-fn relations(key: &[Piece], bound: &[Piece]) -> Relations {
+fn relations(key: &[Piece], bound: &[Piece], effort: &Effort) -> Relations {
     let first = |row: &[Piece]| row.first().map(Piece::as_char);
     match (first(key), first(bound)) {
         (None, None) => Relations::EQUAL,
@@ -209,7 +215,10 @@ fn relations(key: &[Piece], bound: &[Piece]) -> Relations {
         (Some(Some(_)), None) => Relations::EXTENDS,
         (Some(Some(left)), Some(Some(right))) if left < right => Relations::BELOW,
         (Some(Some(left)), Some(Some(right))) if left > right => Relations::BEYOND,
-        _ => Relations::between(&language_of(key), &language_of(bound)),
+        _ if effort.spend(key.len() + bound.len()) => {
+            Relations::between(&language_of(key), &language_of(bound), effort)
+        }
+        _ => Relations::ALL,
     }
 }
 

@@ -1,13 +1,29 @@
 //! How the strings of one language can sort against those of another.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::ops::{BitAnd, BitOr};
 
 use super::language::{Language, State, shared_edges};
 use crate::dynamo::syntax::Comparator;
 
-/// The most pairs of edges that one walk looks at.
+/// The most pairs of edges that one question may look at.
 const MAX_STEPS: usize = 200_000;
+
+/// The steps that are left for one question, over all its walks.
+pub(super) struct Effort(Cell<usize>);
+
+impl Effort {
+    pub fn new() -> Self {
+        Self(Cell::new(MAX_STEPS))
+    }
+
+    /// False once nothing is left.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.0.set(self.0.get().saturating_sub(steps));
+        self.0.get() > 0
+    }
+}
 
 /// A set of the ways in which a key can stand to a bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +53,9 @@ impl Relations {
     }
 
     /// The ways in which a string of `keys` can stand to a string of `bounds`.
-    pub fn between(keys: &Language, bounds: &Language) -> Self {
+    pub(super) fn between(keys: &Language, bounds: &Language, effort: &Effort) -> Self {
         let mut found = Self::NONE;
-        let complete = walk(keys, bounds, |key, bound| {
+        let complete = walk(keys, bounds, effort, |key, bound| {
             let lowest = |state: &State| state.edges.iter().map(|edge| edge.low).min();
             let highest = |state: &State| state.edges.iter().map(|edge| edge.high).max();
             let can_be_lower = |left, right| {
@@ -80,7 +96,7 @@ impl Language {
     /// What can be added to a whole string of this language to make a longer one of `longer`.
     pub fn extensions_into(&self, longer: &Self) -> Self {
         let mut start = State::default();
-        let complete = walk(self, longer, |short, long| {
+        let complete = walk(self, longer, &Effort::new(), |short, long| {
             if short.accepting {
                 start.edges.extend(&long.edges);
             }
@@ -96,14 +112,18 @@ impl Language {
 }
 
 /// Visits each pair of states that one text can reach. Says whether it got to them all.
-fn walk(left: &Language, right: &Language, mut visit: impl FnMut(&State, &State)) -> bool {
+fn walk(
+    left: &Language,
+    right: &Language,
+    effort: &Effort,
+    mut visit: impl FnMut(&State, &State),
+) -> bool {
     let mut seen = HashSet::from([(0, 0)]);
     let mut pending = vec![(0, 0)];
-    let mut steps = 0;
+
     while let Some((at_left, at_right)) = pending.pop() {
         let (at_left, at_right) = (&left.states[at_left], &right.states[at_right]);
-        steps += 1 + at_left.edges.len() * at_right.edges.len();
-        if steps > MAX_STEPS {
+        if !effort.spend(1 + at_left.edges.len() * at_right.edges.len()) {
             return false;
         }
         visit(at_left, at_right);

@@ -45,7 +45,11 @@ fn search<'a>(
     mut choices: Vec<&'a [Goal]>,
     work: &mut usize,
 ) -> bool {
-    let Some(left) = work.checked_sub(universe.terms.len().pow(2) + 200) else { return true };
+    // Counting the open choices also bounds the depth of the recursion.
+    let cost = universe.terms.len().pow(2)
+        + 200
+        + 50 * choices.iter().map(|options| options.len()).sum::<usize>();
+    let Some(left) = work.checked_sub(cost) else { return true };
     *work = left;
     while let Some(goal) = goals.pop() {
         match goal {

@@ -6,7 +6,7 @@ use super::term::Letters;
 use super::{Fact, Formula, Lexicon, Piece, Scope, Slot, Term, Variable, View};
 use crate::design::field::FieldType;
 use crate::design::{
-    Condition, Entity, Function, Hole, Operand, Origin, Parameter, Segment, Template, Test,
+    Condition, Entity, Function, Hole, Operand, Origin, Parameter, Segment, Template, Test, Variant,
 };
 use crate::dynamo::syntax::Comparator;
 use crate::dynamo::{KeyType, Name, Value};
@@ -105,14 +105,21 @@ impl Symbolic<'_> {
         }
     }
 
+    /// What each template of a key gives, with the case in which its fields are present.
+    pub fn templates(&self, attribute: &str) -> Vec<(Formula, Shape)> {
+        let Some(key) = self.entity.key(attribute) else { return Vec::new() };
+        let shape = |Variant { template, .. }: &Variant| {
+            Some((self.fills(template), self.key_shape(template, key.key_type)?))
+        };
+        key.variants.iter().filter_map(shape).collect()
+    }
+
     /// For each template of a key, when it is the one that applies.
     pub fn variant_cases(&self, attribute: &str) -> Vec<Formula> {
         let mut none_yet = Formula::TRUE;
         let variants = self.entity.key(attribute).into_iter().flat_map(|key| &key.variants);
         let cases = variants.map(|variant| {
-            let filled =
-                Formula::all(variant.template.holes().map(|hole| self.present(&hole.name)));
-            let applies = filled & self.meets(&variant.when);
+            let applies = self.fills(&variant.template) & self.meets(&variant.when);
             let case = none_yet.clone() & applies.clone();
             none_yet = none_yet.clone() & !applies;
             case
@@ -146,6 +153,10 @@ impl Symbolic<'_> {
 
     pub(super) fn opaque(&self, condition: &impl ToString) -> Formula {
         Formula::Fact(Fact::Holds(self.scope, condition.to_string()), true)
+    }
+
+    fn fills(&self, template: &Template) -> Formula {
+        Formula::all(template.holes().map(|hole| self.present(&hole.name)))
     }
 
     fn test(&self, subject: &Hole, test: &Test) -> Option<Formula> {

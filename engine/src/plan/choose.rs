@@ -1,12 +1,14 @@
 //! Chooses the best read that can be proved.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::keying::Keyer;
+use super::read::is_equality;
 use super::{Cause, NearMiss, Obstacle, Prover, Read, filter, merge, proof};
-use crate::design::{Access, Condition, Intent, Parameter, Pattern, Target, exprs};
+use crate::design::{Access, Condition, Entity, Intent, Parameter, Pattern, Target, Test, exprs};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::Expr;
 
@@ -76,9 +78,12 @@ pub(super) fn scan(prover: &Prover<'_>, pattern: &Pattern, intent: &Intent) -> O
         .filter(|test| test.paths().all(|path| !table.primary().has_key(&path.root.name)))
         .unique()
         .collect();
+    let lookalikes =
+        intent.targets.iter().flat_map(|it| prover.lookalikes(&it.entity, table.primary()));
     Some(Read {
         filter,
         keep: intent.targets.clone(),
+        lookalikes: lookalikes.unique_by(|it| it.id).cloned().collect(),
         ..Read::new(table, table.id, vec![Vec::new()], Vec::new())
     })
 }
@@ -160,6 +165,7 @@ impl Attempt<'_> {
             read.descending =
                 [natural, !natural].into_iter().find(sorts).ok_or(Cause::Unordered)?;
         }
+        self.check_caller(read)?;
         if !self.is_condition {
             self.project(read)?;
         }
@@ -184,7 +190,7 @@ impl Attempt<'_> {
                 .iter()
                 .flatten()
                 // No item has an empty key, so an equality with one finds nothing either way.
-                .filter(|test| !super::read::is_equality(test))
+                .filter(|test| !is_equality(test))
                 .flat_map(exprs::test_parts)
                 .any(|it| record.sent(it).is_some_and(|it| it.may_be_empty()))
             {
@@ -260,6 +266,37 @@ impl Attempt<'_> {
         left.first().map_or(Ok(()), |entity| Err(Cause::Mixed((*entity).clone())))
     }
 
+    /// Checks that the items show enough for the caller's own tests, and for merging in order.
+    fn check_caller(&self, read: &Read) -> Result<(), Cause> {
+        let order = self.intent.order.iter().filter(|_| read.fans_out());
+        if read.keep.is_empty() && order.clone().next().is_none() {
+            return Ok(());
+        }
+        let mut lacking = Vec::new();
+        for (at, Target { entity, .. }) in self.intent.targets.iter().enumerate() {
+            let is_wanted = |other: &&Arc<Entity>| {
+                self.intent.targets.iter().any(|it| it.entity.id == other.id)
+            };
+            if self.intent.targets.len() > 1
+                && let Some(other) =
+                    self.prover.lookalikes(entity, self.access).into_iter().find(is_wanted)
+            {
+                return Err(Cause::Mixed(other.clone()));
+            }
+            let sorted = order.clone().filter(|it| entity.field(&it.by.name).is_some());
+            let sorted =
+                sorted.map(|it| Condition::Test(it.by.clone(), Test::Missing)).collect_vec();
+            let checked =
+                read.keep.get(at).into_iter().flat_map(|kept| &kept.conditions).chain(&sorted);
+            lacking.extend(checked.flat_map(|it| self.prover.uncheckable(entity, it, self.access)));
+        }
+        if lacking.is_empty() {
+            Ok(())
+        } else {
+            Err(Cause::Unprojected(lacking.into_iter().unique().collect()))
+        }
+    }
+
     /// Checks that everything the caller needs comes back, and asks for no more.
     fn project(&self, read: &mut Read) -> Result<(), Cause> {
         let merged_by =
@@ -279,30 +316,30 @@ impl Attempt<'_> {
         if !lacking.is_empty() {
             return Err(Cause::Unprojected(lacking));
         }
-        if needs.projection.is_some() {
-            let table = self.access.table;
-            let fields =
-                needs.targets.iter().flat_map(|target| needs.wanted(&target.entity)).collect_vec();
-            let keyed = if fields.iter().all(|field| field.stored) {
-                table.primary().key().attributes().count()
-            } else {
-                usize::MAX
-            };
-            let keys = table
-                .key_attributes()
-                .take(keyed)
-                .map(|key| &key.name)
-                .chain(&table.type_attribute);
-            let stored = fields.iter().filter(|field| field.stored).map(|field| &field.name);
-            read.projection = Some(
-                keys.filter(|name| self.access.reaches(name))
-                    .chain(stored)
-                    .unique()
-                    .cloned()
-                    .collect(),
-            );
-        }
+        read.projection = needs.projection.is_some().then(|| self.attributes_for(&needs));
         Ok(())
+    }
+
+    /// The primary key and the wanted fields, and whatever it takes to read those that live in keys.
+    fn attributes_for(&self, needs: &Intent) -> Vec<Name> {
+        let table = self.access.table;
+        let wanted = || {
+            let entities = needs.targets.iter().map(|target| &target.entity);
+            entities.flat_map(|entity| needs.wanted(entity).map(move |field| (entity, field)))
+        };
+        let stored = wanted().filter(|(_, field)| field.stored).map(|(_, field)| &field.name);
+        let primary = table.definition.key.attributes().map(|key| &key.name);
+        let mut listed = primary.chain(&table.type_attribute).chain(stored).cloned().collect_vec();
+        for (entity, field) in wanted() {
+            if !self.prover.can_read_from(entity, field, self.access, &listed) {
+                let behind = entity
+                    .keys
+                    .iter()
+                    .flat_map(|key| key.holes().map(|hole| &hole.name).chain([&key.attribute]));
+                listed.extend(behind.filter(|name| entity.origin(name).is_some()).cloned());
+            }
+        }
+        listed.into_iter().filter(|name| self.access.reaches(name)).unique().collect()
     }
 
     fn may_test(&self, attribute: &str) -> bool {

@@ -4,10 +4,13 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::write::given;
 use super::{Loop, LoopValues, Method, Plan, Read, Step, invented_arguments};
-use crate::design::{Assigned, Entity, Function, Id, Intent, Operand, Template};
+use crate::design::{
+    Assigned, Entity, Function, Hole, Id, Intent, Operand, Segment, Template, Variant,
+};
 use crate::dynamo::syntax::{Action, Expr, ExprKind, Ident, Path, Source, Statement, Verb};
-use crate::dynamo::{Name, Request, partiql};
+use crate::dynamo::{KeyType, Name, Request, Value, partiql};
 
 /// The API call that a plan makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,7 +182,6 @@ fn statement(step: &Step, intent: &Intent) -> Option<Statement> {
 
 /// A key's template, with each field replaced by the operand that gives its value where there is one.
 fn key_expr(template: &Template, intent: &Intent, entity: &Entity, attribute: &str) -> Expr {
-    use crate::design::{Hole, Segment};
     let operand = |hole: &Hole| match intent
         .assignments
         .iter()
@@ -188,7 +190,7 @@ fn key_expr(template: &Template, intent: &Intent, entity: &Entity, attribute: &s
     {
         Some(Assigned::Operand(operand)) => Some(operand),
         Some(_) => None,
-        None => super::write::given(intent.targets.first()?, &hole.name),
+        None => given(intent.targets.first()?, &hole.name),
     };
     let segment = |segment: &Segment| {
         let Segment::Hole(hole) = segment else { return None };
@@ -204,12 +206,12 @@ fn key_expr(template: &Template, intent: &Intent, entity: &Entity, attribute: &s
     };
     let text: Template =
         template.segments().iter().map(|it| segment(it).unwrap_or_else(|| it.clone())).collect();
-    let is_text = entity.key(attribute).is_none_or(|key| key.key_type == crate::dynamo::KeyType::S);
+    let is_text = entity.key(attribute).is_none_or(|key| key.key_type == KeyType::S);
     match (text.only_hole(), text.constant().and_then(|text| text.parse().ok())) {
         (Some(Hole { name, function: Function::Plain }), _) if !is_text => {
             Expr::new(ExprKind::Parameter(name.clone()))
         }
-        (_, Some(number)) if !is_text => Expr::literal(crate::dynamo::Value::N(number)),
+        (_, Some(number)) if !is_text => Expr::literal(Value::N(number)),
         _ => Expr::literal(text.to_string()),
     }
 }
@@ -263,7 +265,7 @@ fn step_notes(step: &Step, intent: &Intent) -> Vec<String> {
             .any(|it| it.attribute == key.attribute && !it.certain && !it.variants.is_empty()),
     });
     let keys = in_doubt.map(|key| match &key.variants[..] {
-        [crate::design::Variant { when: Some(when), .. }] => {
+        [Variant { when: Some(when), .. }] => {
             format!("`{}` is set only when `{when}`.", key.attribute)
         }
         _ => format!("`{}` takes the first of its templates that applies, if any.", key.attribute),

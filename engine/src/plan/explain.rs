@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::design::{Assigned, Assignment, Condition, Hole, Intent, Operand, Pattern, Test};
+use crate::design::{Assigned, Assignment, Condition, Hole, Intent, Operand, Order, Pattern, Test};
 use crate::dynamo::syntax::{Comparator, Verb};
 
 pub fn explain(pattern: &Pattern) -> String {
@@ -39,12 +39,13 @@ fn clause(intent: &Intent, among_writes: bool) -> String {
     let whose = if conditions.is_empty() { String::new() } else { format!(" where {conditions}") };
     let set = list(intent.assignments.iter().filter_map(assignment));
     let with = if set.is_empty() { String::new() } else { format!(", with {set}") };
+    let amount = how_many(intent);
     match intent.verb {
-        Verb::Select if among_writes => format!("checks that there is the {entities}{whose}"),
+        Verb::Select if among_writes => format!("requires the {entities}{whose}"),
         Verb::Select => format!(
-            "reads {}{} {entities}{whose}{}",
+            "reads {}{amount} {entities}{}{whose}{}",
             fields(intent),
-            how_many(intent),
+            if amount.starts_with("up to") { " records" } else { "" },
             order(intent)
         ),
         Verb::Insert => format!("creates one {entities}{with}, unless its key is taken"),
@@ -75,13 +76,13 @@ fn how_many(intent: &Intent) -> String {
         _ if names_one => "the".into(),
         Some(1) if intent.order.is_empty() => "any one".into(),
         Some(1) => "the first".into(),
-        Some(limit) => format!("up to {limit} of"),
+        Some(limit) => format!("up to {limit}"),
         None => "every".into(),
     }
 }
 
 fn order(intent: &Intent) -> String {
-    let one = |order: &crate::design::Order| {
+    let one = |order: &Order| {
         let is_time = intent.targets.iter().any(|it| {
             it.entity.field(&order.by.name).is_some_and(|field| field.field_type.is_time())
         });

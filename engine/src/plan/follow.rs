@@ -1,5 +1,6 @@
 //! The patterns that run `after` another.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::run_read::recognise;
@@ -20,8 +21,7 @@ pub fn followers(
 ) -> Vec<(Arc<Pattern>, Result<Run, String>)> {
     let mut runs = Vec::new();
     let mut database = run.database.clone();
-    let mut pending =
-        std::collections::VecDeque::from([(plan.pattern.clone(), items(run), arguments.clone())]);
+    let mut pending = VecDeque::from([(plan.pattern.clone(), items(run), arguments.clone())]);
     while let Some((first, its_items, its_arguments)) = pending.pop_front() {
         let following = planner
             .prover()

@@ -9,6 +9,7 @@ mod explain;
 mod filter;
 mod follow;
 mod keying;
+mod legible;
 mod merge;
 mod obstacle;
 mod proof;

@@ -19,6 +19,8 @@ pub enum Obstacle {
     KeyUpdate { entity: Arc<Entity>, field: Name },
     /// A write's condition is one that DynamoDB cannot check.
     Uncheckable(String),
+    /// A field that is needed is not stored, and the keys do not always show it.
+    Lost(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +85,10 @@ impl fmt::Display for Obstacle {
                     entity.name
                 )
             }
+            Self::Lost(field) => write!(
+                out,
+                "This needs `{field}`, which is not stored and which the keys do not always show."
+            ),
             Self::Uncheckable(condition) => {
                 write!(out, "DynamoDB cannot check `{condition}` on the stored item.")
             }

@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 use std::sync::Arc;
 
 use itertools::iproduct;
 
 use super::Loop;
-use crate::design::{
-    Access, Entity, Field, Id, Intent, Order, Parameter, Schema, Target, Template,
-};
-use crate::dynamo::Name;
+use super::legible::Legibility;
+use crate::design::{Access, Entity, Id, Intent, Order, Parameter, Schema, Target, Template};
+use crate::dynamo::KeyType;
 use crate::dynamo::syntax::{Comparator, Expr, ExprKind};
 use crate::keys::{Bounds, Formula, Lexicon, Scope, Symbolic};
 
@@ -29,7 +29,8 @@ pub struct Prover<'s> {
     pub lexicon: Lexicon,
     /// For each table and index: its entities, by the text that their partition keys begin with.
     residents: HashMap<Id, BTreeMap<&'s str, Vec<&'s Arc<Entity>>>>,
-    recoverable: RefCell<HashMap<(Id, Id), bool>>,
+    /// By field and by table or index.
+    pub(super) legibility: RefCell<HashMap<(Id, Id), Legibility>>,
 }
 
 impl<'s> Prover<'s> {
@@ -42,7 +43,7 @@ impl<'s> Prover<'s> {
                 }
             }
         }
-        Self { schema, lexicon: Lexicon::default(), residents, recoverable: RefCell::default() }
+        Self { schema, lexicon: Lexicon::default(), residents, legibility: RefCell::default() }
     }
 
     pub fn symbolic<'a>(&'a self, entity: &'a Entity, parameters: &'a [Parameter]) -> Symbolic<'a> {
@@ -53,8 +54,7 @@ impl<'s> Prover<'s> {
     pub fn neighbours(&self, access: Access<'_>, prefix: &str) -> Vec<&'s Arc<Entity>> {
         let Some(by_prefix) = self.residents.get(&access.id) else { return Vec::new() };
         let shorter = prefix.char_indices().filter_map(|(end, _)| by_prefix.get(&prefix[..end]));
-        let from_here = by_prefix
-            .range::<str, _>((std::ops::Bound::Included(prefix), std::ops::Bound::Unbounded));
+        let from_here = by_prefix.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
         let longer = from_here
             .take_while(|(known, _)| known.starts_with(prefix))
             .map(|(_, entities)| entities);
@@ -154,33 +154,6 @@ impl<'s> Prover<'s> {
                 (premises & comes_first(&intent.order, first, second)).implies(&sorts_first)
             })
     }
-
-    /// Whether a read of `access` gets the field: as an attribute or, if it is not stored, out of the keys.
-    pub fn can_read(&self, entity: &Entity, field: &Field, access: Access<'_>) -> bool {
-        if field.stored {
-            return access.reaches(&field.name);
-        }
-        *self.recoverable.borrow_mut().entry((field.id, access.id)).or_insert_with(|| {
-            let record = self.symbolic(entity, &[]);
-            let indexed = Formula::all(access.key().attributes().map(|key| record.has(&key.name)));
-            let seen = entity.attributes().filter(|attribute| access.reaches(attribute));
-            let look_alike = Formula::all(
-                seen.map(|attribute| record.shares(&record.other(), attribute).necessary),
-            );
-            (indexed & look_alike).implies(&record.agrees_with(&record.other(), &field.name))
-        })
-    }
-
-    /// The fields that the intent wants and a read of `access` does not get.
-    pub fn unreadable(&self, intent: &Intent, access: Access<'_>) -> Vec<Name> {
-        let lacking = intent.targets.iter().flat_map(|Target { entity, .. }| {
-            intent
-                .wanted(entity)
-                .filter(move |field| !self.can_read(entity, field, access))
-                .map(|field| field.name.clone())
-        });
-        itertools::Itertools::unique(lacking).collect()
-    }
 }
 
 /// That wanted records are selected in some turn of the loops.
@@ -226,7 +199,7 @@ fn comes_first(order: &[Order], first: Symbolic<'_>, second: Symbolic<'_>) -> Fo
 /// The text that each of the entity's partition keys in `access` begins with.
 pub fn partition_prefixes<'a>(entity: &'a Entity, access: Access<'_>) -> Vec<&'a str> {
     match access.key().partition.first().and_then(|key| entity.key(&key.name)) {
-        Some(key) if key.key_type == crate::dynamo::KeyType::S => {
+        Some(key) if key.key_type == KeyType::S => {
             key.variants.iter().map(|it| it.template.prefix()).collect()
         }
         _ => vec![""],

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::keying::MAX_CALLS;
 use crate::design::field::{FieldType, TimePart};
-use crate::design::{Access, Condition, Hole, Id, Operand, Parameter, Table, Target, Test};
+use crate::design::{Access, Condition, Entity, Hole, Id, Operand, Parameter, Table, Target, Test};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::{
     Comparator, Expr, ExprKind, Ident, OrderBy, Path, Source, Statement, Verb,
@@ -21,6 +22,8 @@ pub struct Read {
     pub filter: Vec<Expr>,
     /// The conditions that DynamoDB cannot filter on, which the caller checks on what comes back.
     pub keep: Vec<Target>,
+    /// In a Scan: the entities whose items the caller must tell from wanted ones by their attributes.
+    pub lookalikes: Vec<Arc<Entity>>,
     pub projection: Option<Vec<Name>>,
     pub descending: bool,
 }
@@ -57,6 +60,7 @@ impl Read {
             loops,
             filter,
             keep,
+            lookalikes: Vec::new(),
             projection: None,
             descending: false,
         }
@@ -170,11 +174,9 @@ impl Loop {
     /// The number of turns, unless it depends on the arguments.
     pub fn turns(&self) -> Option<usize> {
         match &self.values {
-            LoopValues::All => self
-                .parameter
-                .field_type
-                .values(super::keying::MAX_CALLS)
-                .map(|values| values.len()),
+            LoopValues::All => {
+                self.parameter.field_type.values(MAX_CALLS).map(|values| values.len())
+            }
             LoopValues::Among(operands) => Some(operands.len()),
             LoopValues::Periods(..) => None,
         }

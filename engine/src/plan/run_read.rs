@@ -1,5 +1,7 @@
 //! Runs reads: binding, fanning out, paging and merging.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::keying::MAX_CALLS;
@@ -7,7 +9,7 @@ use super::run::{Stop, unbound};
 use super::{Loop, LoopValues, Read, Run};
 use crate::design::field::{FieldType, Instant};
 use crate::design::{Access, Arguments, Intent, Operand, Pattern, Record, Target};
-use crate::dynamo::syntax::{ExprKind, Statement};
+use crate::dynamo::syntax::{Comparator, Expr, ExprKind, Statement};
 use crate::dynamo::{Item, Request, Select, Value, partiql};
 
 impl Run {
@@ -25,16 +27,12 @@ impl Run {
             for statement in read.statements() {
                 let bound =
                     turn.bind_statement(&Statement { limit, ..statement }).ok_or_else(unbound)?;
-                if !has_empty_range(&bound) {
+                if !finds_nothing(&bound, read.access()) {
                     requests.extend(calls(&bound, read.access(), pattern)?);
                 }
             }
         }
-        let keeps = |item: &Item| {
-            read.keep.is_empty()
-                || recognise(&read.keep, item)
-                    .is_some_and(|it| read.keep.iter().any(|kept| kept.selects(&it, arguments)))
-        };
+        let keeps = |item: &Item| read.keeps(item, arguments);
         let sorts = is_scan && intent.is_some_and(|intent| !intent.order.is_empty());
         self.gather(requests, intent, intent.and_then(|intent| intent.limit), sorts, keeps)
     }
@@ -109,6 +107,29 @@ impl Run {
     }
 }
 
+impl Read {
+    /// Whether the caller's own tests let an item through.
+    pub(super) fn keeps(&self, item: &Item, arguments: &Arguments) -> bool {
+        let entities = self.keep.iter().map(|kept| &kept.entity).chain(&self.lookalikes);
+        let mut records = entities.filter_map(|entity| Record::of(entity, item));
+        let record = match self.lookalikes[..] {
+            [] => records.next(),
+            _ => records.min_by_key(|record| departures(record, item)),
+        };
+        self.keep.is_empty()
+            || record.is_some_and(|it| self.keep.iter().any(|kept| kept.selects(&it, arguments)))
+    }
+}
+
+/// How badly a whole item fits a record that was read from it.
+fn departures(record: &Record, item: &Item) -> usize {
+    let derived = record.item();
+    let differing = |one: &Item, other: &Item| {
+        one.iter().filter(|(name, value)| other.get(name) != Some(value)).count()
+    };
+    differing(item, &derived) + differing(&derived, item) + usize::from(record.check().is_err())
+}
+
 /// The plain calls for a bound `SELECT`.
 fn calls(
     statement: &Statement,
@@ -144,26 +165,26 @@ fn calls(
 
 /// The record behind an item, if it is of one of these entities.
 pub(super) fn recognise(targets: &[Target], item: &Item) -> Option<Record> {
-    targets.iter().find_map(|Target { entity, .. }| {
-        Some(Record { entity: entity.clone(), fields: entity.record(item)? })
-    })
+    targets.iter().find_map(|target| Record::of(&target.entity, item))
 }
 
 /// Calls can overlap, as when `IN` lists a prefix and something that begins with it.
 fn without_repeats(items: Vec<Item>) -> (Vec<Item>, Vec<Item>) {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     items.into_iter().partition(|item| seen.insert(item.clone()))
 }
 
-/// DynamoDB refuses reversed bounds, so a call whose range holds nothing is not made.
-fn has_empty_range(statement: &Statement) -> bool {
-    statement.condition.iter().flat_map(|condition| condition.conjuncts()).any(|test| {
-        match &test.kind {
-            ExprKind::Between(_, low, high) => {
-                low.as_literal().zip(high.as_literal()).is_some_and(|(low, high)| low > high)
-            }
-            _ => false,
+/// DynamoDB refuses reversed bounds and empty keys. No item could meet them, so the call is not made.
+fn finds_nothing(statement: &Statement, access: Access<'_>) -> bool {
+    statement.condition.iter().flat_map(Expr::conjuncts).any(|test| match &test.kind {
+        ExprKind::Between(_, low, high) => {
+            low.as_literal().zip(high.as_literal()).is_some_and(|(low, high)| low > high)
         }
+        ExprKind::Compare(Comparator::Eq, key, value) => {
+            key.as_attribute().is_some_and(|name| access.has_key(name))
+                && value.as_literal().is_some_and(|value| value.size() == 0)
+        }
+        _ => false,
     })
 }
 

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::run::{Stop, unbound};
-use super::run_read::recognise;
+
 use super::write::{given, is_worked_out_by_caller};
 use super::{Read, Run, Step, filter};
 use crate::design::{Arguments, Entity, Intent, Pattern, Record, Target, exprs};
 use crate::dynamo::syntax::{Action, Comparator, Expr, Path, Statement, Verb};
 use crate::dynamo::{
-    ConditionCheck, Delete, Error, ErrorKind, Get, Item, Name, Put, Request, Update, Write, partiql,
+    ConditionCheck, Delete, Error, ErrorKind, Get, Item, Name, Put, Request, Update, Write, holds,
+    partiql,
 };
 
 impl Run {
@@ -20,7 +21,7 @@ impl Run {
         arguments: &Arguments,
     ) -> Result<(), Stop> {
         if pattern.is_read() {
-            return self.transact_get(pattern, steps, arguments);
+            return self.transact_get(steps, arguments);
         }
         let mut writes = Vec::new();
         for (step, intent) in steps.iter().zip(&pattern.intents) {
@@ -78,12 +79,7 @@ impl Run {
         Ok(())
     }
 
-    fn transact_get(
-        &mut self,
-        pattern: &Pattern,
-        steps: &[Step],
-        arguments: &Arguments,
-    ) -> Result<(), Stop> {
+    fn transact_get(&mut self, steps: &[Step], arguments: &Arguments) -> Result<(), Stop> {
         let get = |item: &Read| {
             Ok::<_, Stop>(Get {
                 table: item.table.name().clone(),
@@ -95,15 +91,14 @@ impl Run {
             steps.iter().flat_map(|step| &step.item).map(get).try_collect()?,
         ))?;
         response.items.clear();
-        for (found, intent) in response.by_key.iter().zip(&pattern.intents) {
-            let wanted = |item: &Item| {
-                recognise(&intent.targets, item)
-                    .is_some_and(|record| intent.selects(&record, arguments))
-            };
-            if let Some(item) = found {
-                (if wanted(item) { &mut response.items } else { &mut response.discarded })
-                    .push(item.clone());
-            }
+        for (found, read) in response.by_key.iter().zip(steps.iter().flat_map(|step| &step.item)) {
+            let Some(item) = found else { continue };
+            // A transaction's reads take no filter, so the caller applies it.
+            let filter =
+                Expr::all(read.filter.clone()).map(|it| arguments.bind(&it).ok_or_else(unbound));
+            let passes = filter.transpose()?.map_or(Ok(true), |filter| holds(&filter, item))?;
+            let wanted = passes && read.keeps(item, arguments);
+            (if wanted { &mut response.items } else { &mut response.discarded }).push(item.clone());
         }
         self.response.append(response);
         Ok(())
@@ -129,13 +124,15 @@ impl Run {
         let mut known = given_fields(target, arguments);
         if !step.reads_first.is_empty() {
             let stored = self.read_first(&table, &key)?;
-            let record = recognise(&intent.targets, &stored)
-                .filter(|record| target.selects(record, arguments));
-            known = record
-                .ok_or_else(|| {
-                    failed_check("The item that was read first does not meet the condition")
-                })?
-                .fields;
+            let record = Record::of(entity, &stored).filter(|_| item.keeps(&stored, arguments));
+            let unwanted =
+                || failed_check("The item that was read first does not meet the condition");
+            let read = record.ok_or_else(unwanted)?.fields;
+            known = read
+                .iter()
+                .chain(known.iter())
+                .map(|(name, value)| (name.clone(), value.clone()))
+                .collect();
             conditions.extend(unchanged(entity, &step.reads_first, &stored));
         }
         let must_exist =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::range;
 use crate::design::{
-    Arguments, Assigned, Generator, Operand, Parameter, Pattern, Random, Record, Sample,
+    Arguments, Assigned, Generator, Operand, Parameter, Pattern, Random, Record, Sample, Target,
     invented_value,
 };
 use crate::dynamo::syntax::{Comparator, Verb};
@@ -84,7 +84,7 @@ pub fn invented_arguments(pattern: &Pattern) -> Arguments {
 /// Opens each suggested range to all the records, so that it shows more than one.
 fn widened(
     pattern: &Pattern,
-    target: &crate::design::Target,
+    target: &Target,
     records: &[&Record],
     base: &Arguments,
     fitting: Arguments,

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::keying::Keyer;
 use super::{Obstacle, Prover, Read, choose, filter};
 use crate::design::{
-    Assigned, Assignment, Condition, Entity, Function, Hole, Intent, KeyRule, Pattern, Target, Test,
+    Assigned, Assignment, Condition, Entity, Function, Hole, Intent, KeyRule, Operand, Pattern,
+    Target, Test, Variant,
 };
-use crate::dynamo::syntax::{Comparator, Expr, Verb};
+use crate::dynamo::syntax::{Action, Comparator, Expr, Verb};
 use crate::dynamo::{Item, Name, Value};
 use crate::keys::Formula;
 
@@ -59,6 +60,13 @@ impl Step {
             return Err(Obstacle::KeyUpdate { entity: entity.clone(), field });
         }
         let item = choose::one_item(prover, pattern, intent)?;
+        let primary = entity.table.primary();
+        if pattern.is_read() {
+            let lost = prover.unreadable(intent, primary).into_iter().next();
+            return lost.map_or(Ok(Self { item: Some(item), ..Self::default() }), |it| {
+                Err(Obstacle::Lost(it))
+            });
+        }
         let affected =
             entity.keys.iter().filter(|key| key.fields().iter().any(|field| intent.assigns(field)));
         let rekeys = affected.map(|key| rekey(prover, pattern, intent, target, key)).collect_vec();
@@ -73,9 +81,17 @@ impl Step {
             .chain(computed_here.flat_map(inputs));
         let checked =
             item.keep.iter().flat_map(|kept| &kept.conditions).flat_map(Condition::fields);
-        let unknown = needed.filter(|field| given(target, field).is_none());
+        let unknown = needed.filter(|field| given(target, field).is_none()).collect_vec();
+        let unread = unknown.iter().filter_map(|name| entity.field(name));
+        let unread = unread.filter(|field| !prover.can_read(entity, field, primary));
+        let blurred = rekeys.iter().flat_map(|rekey| rekey.blurred(prover, entity));
+        let lost =
+            unread.map(|field| field.name.clone()).chain(blurred).find(|it| unknown.contains(it));
+        if let Some(field) = lost {
+            return Err(Obstacle::Lost(field));
+        }
         Ok(Self {
-            reads_first: unknown.chain(checked).unique().collect(),
+            reads_first: unknown.into_iter().chain(checked).unique().collect(),
             item: Some(item),
             rekeys,
             overwrites_if: Vec::new(),
@@ -86,20 +102,28 @@ impl Step {
 impl Rekey {
     /// The key's new value, from a record that has at least [`Self::fields`].
     pub(super) fn value(&self, entity: &Entity, after: &Item) -> Option<Value> {
-        let key = entity.key(&self.attribute)?;
-        let mut possible = self.variants.iter().filter_map(|at| key.variants.get(*at));
-        entity.value_from(
-            key,
-            possible.find(|variant| self.certain || entity.applies(variant, after))?,
-            after,
-        )
+        let applies = |variant: &&Variant| self.certain || entity.applies(variant, after);
+        entity.value_from(entity.key(&self.attribute)?, self.variants(entity).find(applies)?, after)
+    }
+
+    /// The fields that the stored item does not show well enough to give the key.
+    fn blurred(&self, prover: &Prover<'_>, entity: &Entity) -> Vec<Name> {
+        let primary = entity.table.primary();
+        let holes = self.variants(entity).flat_map(|variant| variant.template.holes());
+        let holes = holes.filter(|hole| !prover.can_render(entity, hole, primary));
+        let whens =
+            self.variants(entity).filter(|_| !self.certain).flat_map(|variant| &variant.when);
+        let tested = whens.flat_map(|when| prover.uncheckable(entity, when, primary));
+        holes.map(|hole| hole.name.clone()).chain(tested).collect()
+    }
+
+    fn variants<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Variant> {
+        self.variants.iter().filter_map(|at| entity.key(&self.attribute)?.variants.get(*at))
     }
 
     /// The fields that its new value depends on.
     pub(super) fn fields(&self, entity: &Entity) -> Vec<Name> {
-        let variants =
-            self.variants.iter().filter_map(|at| entity.key(&self.attribute)?.variants.get(*at));
-        let fields = variants.flat_map(|variant| match self.certain {
+        let fields = self.variants(entity).flat_map(|variant| match self.certain {
             true => variant.template.holes().map(|hole| hole.name.clone()).collect(),
             false => variant.fields(),
         });
@@ -154,15 +178,14 @@ pub(super) fn is_worked_out_by_caller(
 /// The fields whose old values an assignment reads.
 fn inputs(assignment: &Assignment) -> Vec<Name> {
     let Assigned::Computed(action) = &assignment.value else { return Vec::new() };
-    let replaces =
-        matches!(action, crate::dynamo::syntax::Action::Set(path, _) if path.steps.is_empty());
+    let replaces = matches!(action, Action::Set(path, _) if path.steps.is_empty());
     let read =
         action.operand().into_iter().flat_map(Expr::paths).map(|path| path.root.name.clone());
     read.chain((!replaces).then(|| assignment.field.clone())).collect()
 }
 
 /// The operand that gives a field's exact value, spelling and all.
-pub(super) fn given<'a>(target: &'a Target, field: &str) -> Option<&'a crate::design::Operand> {
+pub(super) fn given<'a>(target: &'a Target, field: &str) -> Option<&'a Operand> {
     target.entity.field(field).filter(|field| !field.field_type.has_synonyms())?;
     let mut equalities = target.conditions.iter().filter_map(Condition::as_equality);
     equalities

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::design::Data;
-use crate::dynamo::{Name, Value};
+use crate::dynamo::{Name, Number, Value};
 
 /// Reads plain data. A one-key table such as `{ "$B" = "AQI=" }` gives a value of that type.
 pub fn value_from_data(data: &Data) -> Result<Value, String> {
@@ -67,7 +67,7 @@ pub fn typed_data(value: &Value) -> Data {
 }
 
 /// Whether every TOML reader gets this number exactly.
-fn fits_toml(number: &crate::dynamo::Number) -> bool {
+fn fits_toml(number: &Number) -> bool {
     match number.to_i128() {
         Some(whole) => i64::try_from(whole).is_ok(),
         None => number.to_string().len() <= 16,

@@ -103,7 +103,11 @@ impl FieldType {
         let candidates = match function {
             Function::Plain | Function::Pad(_) => vec![read(text)],
             Function::Lower | Function::Upper => {
-                vec![read(text), read(&upper(text)), read(&lower(text))]
+                let listed = self.values(usize::MAX - 1).into_iter().flatten().map(Some);
+                [read(text), read(&upper(text)), read(&lower(text))]
+                    .into_iter()
+                    .chain(listed)
+                    .collect()
             }
             Function::Desc(width) => {
                 vec![read(&nines(width).checked_sub(text.parse().ok()?)?.to_string())]

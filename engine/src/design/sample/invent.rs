@@ -4,7 +4,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::Random;
 use crate::design::field::{FieldType, Instant, NumberType, TextFormat, TextType};
-use crate::dynamo::{Number, Value};
+use crate::dynamo::{Number, Value, limits};
 
 /// Sample times fall in the 90 days from 1 January 2026.
 const FIRST_SECOND: i128 = 1_767_225_600;
@@ -152,11 +152,8 @@ fn constrained_text(text: &TextType, random: &mut Random) -> String {
         None => {
             let letters: Vec<char> =
                 ('a'..='z').chain('0'..='9').filter(|c| !text.excludes.contains(*c)).collect();
-            let length = text
-                .min
-                .max(6)
-                .min(text.max.unwrap_or(usize::MAX))
-                .min(crate::dynamo::limits::ITEM_BYTES);
+            let length =
+                text.min.max(6).min(text.max.unwrap_or(usize::MAX)).min(limits::ITEM_BYTES);
             out.extend((0..length).filter_map(|_| random.pick(&letters)));
         }
     }

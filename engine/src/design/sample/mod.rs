@@ -64,6 +64,9 @@ impl Sample {
                     .map(|(id, _)| id)
                     .collect();
             }
+            for table in next.schema.tables.iter().filter(|it| !self.schema.tables.contains(it)) {
+                stale.extend(design.children(table.id, Kind::Item).map(|(id, _)| id));
+            }
             for entity in next
                 .schema
                 .entities

@@ -5,8 +5,8 @@ use super::properties::{Node, Read};
 use super::{Entity, Field};
 use crate::design::field::{FieldType, TextFormat, TextType};
 use crate::design::{Condition, Diagnostic, Hole, Operand, Test, exprs};
-use crate::dynamo::Value;
 use crate::dynamo::syntax::{Comparator, Expr, ExprKind, Ident, SyntaxError};
+use crate::dynamo::{Value, check_condition};
 
 pub(super) struct ConditionResolver<'a> {
     /// The text that spans refer to.
@@ -196,7 +196,7 @@ impl<'a> ConditionResolver<'a> {
             .any(|node| matches!(&node.kind, ExprKind::Call(name, _) if &*name.name == "size"));
         let parameter_type = if measures { FieldType::any_number() } else { FieldType::Any };
         self.parameters.guess_all(self.node, expr, &parameter_type)?;
-        crate::dynamo::check_condition(expr).map_err(|error| self.error(expr, error.message))?;
+        check_condition(expr).map_err(|error| self.error(expr, error.message))?;
         Ok(Condition::Other(expr.clone()))
     }
 

@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use super::field::FieldResolver;
 use super::properties::{Node, Properties, Read, Report};
-use super::{Field, KeyRule, Table};
-use crate::design::field::{FieldType, NumberType};
+use super::{Access, Field, KeyRule, Table};
+use crate::design::field::{FieldType, NumberType, lower, upper};
 use crate::design::{Design, Diagnostic, Function, Hole, Id, Kind, Part, Place};
 use crate::dynamo::{Item, Name, Value};
 
 /// The longest that text in a key is taken to be, unless its field says otherwise.
 const DEFAULT_KEY_TEXT_BYTES: usize = 256;
+/// Reading an item's keys back recurses once for each hole.
+const MAX_HOLES_PER_ITEM: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entity {
@@ -90,7 +92,7 @@ impl Entity {
     }
 
     /// Whether some of its items can be in the table or index.
-    pub fn enters(&self, access: super::Access<'_>) -> bool {
+    pub fn enters(&self, access: Access<'_>) -> bool {
         self.table.id == access.table.id
             && access.key().attributes().all(|key| self.origin(&key.name).is_some())
     }
@@ -140,6 +142,7 @@ impl Entity {
             let keys = design.children(id, Kind::Key);
             entity.keys =
                 keys.filter_map(|(id, part)| KeyRule::resolve(id, part, &entity, report)).collect();
+            entity.limit_holes(report);
             entity.assume_bounds();
             entity.check_attributes(report);
             entity.identity = report
@@ -166,6 +169,16 @@ impl Entity {
                 .ok_or_else(|| self.unknown_field(node.place.clone(), &name))
         };
         node.each().iter().map(field).collect()
+    }
+
+    fn limit_holes(&mut self, report: &mut Report) {
+        let most = |key: &KeyRule| key.variants.iter().map(|it| it.template.holes().count()).max();
+        if self.keys.iter().filter_map(most).sum::<usize>() > MAX_HOLES_PER_ITEM {
+            let message =
+                format!("the keys of one item may have at most {MAX_HOLES_PER_ITEM} holes");
+            report.push(Diagnostic::error(Place::of(self.id).name(), message));
+            self.keys.retain(|key| self.table.primary().has_key(&key.attribute));
+        }
     }
 
     /// Gives a `max` to the fields in keys that lack one.
@@ -234,9 +247,14 @@ impl Hole {
         self.name == field.name
             && match (self.function, &field.field_type) {
                 (Function::Plain | Function::Pad(_) | Function::Desc(_), _) => true,
+                (Function::Lower, FieldType::Enum(values)) => {
+                    values.iter().map(|it| lower(it)).all_unique()
+                }
+                (Function::Upper, FieldType::Enum(values)) => {
+                    values.iter().map(|it| upper(it)).all_unique()
+                }
                 (Function::Lower | Function::Upper, field_type) => {
-                    field_type.ignores_case()
-                        || matches!(field_type.name(), "uuid" | "ulid" | "enum")
+                    field_type.ignores_case() || matches!(field_type.name(), "uuid" | "ulid")
                 }
                 (Function::Time(form), FieldType::Timestamp(own)) => {
                     form.precision >= own.precision

@@ -8,11 +8,12 @@ use super::properties::{Node, Properties, Read, Report};
 use crate::design::field::{
     FieldType, NumberType, Precision, Regex, TextFormat, TextType, TimeForm, Zone,
 };
-use crate::design::{Data, Design, Id, Kind, Part};
+use crate::design::{Data, Design, Diagnostic, Id, Kind, Part};
 use crate::dynamo::Name;
 
 /// Longer chains of references are taken to be circles.
 const MAX_REFERENCE_DEPTH: usize = 32;
+const MAX_ENUM_VALUES: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
@@ -150,7 +151,7 @@ impl<'a> FieldResolver<'a> {
         Ok((field_type, Some((reference, target))))
     }
 
-    fn unknown(&self, node: &Node<'_>, name: &str) -> crate::design::Diagnostic {
+    fn unknown(&self, node: &Node<'_>, name: &str) -> Diagnostic {
         if !name.contains('.') {
             let mut unknown =
                 node.error(format!("there is no type `{name}`")).suggesting(name, FieldType::NAMES);
@@ -234,6 +235,11 @@ fn enum_values(node: &Node<'_>) -> Read<Vec<Name>> {
         _ => node.text(),
     };
     let values: Vec<Name> = node.each().iter().map(value).collect::<Read<_>>()?;
+    if values.len() > MAX_ENUM_VALUES {
+        return Err(
+            node.expected(&format!("a list of at most {MAX_ENUM_VALUES}; use `text` for more"))
+        );
+    }
     match values.iter().duplicates().next() {
         Some(repeated) => Err(node.error(format!("`{repeated}` is listed twice"))),
         None => Ok(values),

@@ -7,7 +7,7 @@ use super::parameters::{Parameter, Parameters};
 use super::properties::{Node, Read};
 use super::{Entity, Field};
 use crate::design::field::FieldType;
-use crate::design::{Condition, Hole, Operand, Place, exprs};
+use crate::design::{Condition, Diagnostic, Hole, Operand, Place, exprs};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::{Action, Expr, ExprKind, Ident, Source, Statement, Verb};
 
@@ -82,11 +82,9 @@ impl Intent {
     ) -> Read<Self> {
         if let Some(value) = &statement.value {
             let place = node.place.clone().span(value.span.clone());
-            return Err(crate::design::Diagnostic::error(
-                place,
-                "an intent takes no `VALUE`".to_owned(),
-            )
-            .hint("Each field comes from the parameter of its name; use `SET` for the others."));
+            return Err(Diagnostic::error(place, "an intent takes no `VALUE`".to_owned()).hint(
+                "Each field comes from the parameter of its name; use `SET` for the others.",
+            ));
         }
         let mut intent = Self {
             verb: statement.verb,

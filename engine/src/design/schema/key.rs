@@ -13,7 +13,7 @@ use crate::dynamo::{KeyType, Name, Number};
 
 /// No key value can be longer than 2,048 bytes; the rest is room for the names in holes.
 const MAX_TEMPLATE_BYTES: usize = 4_096;
-const MAX_HOLES: usize = 32;
+pub(super) const MAX_HOLES: usize = 32;
 const MAX_VARIANTS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -180,7 +180,7 @@ fn check_key_type(
 }
 
 fn when(node: &Node<'_>, entity: &Entity, report: &mut Report) -> Option<Condition> {
-    let text = report.ok(node.text())?;
+    let text = report.ok(node.code())?;
     let expr =
         report.ok(syntax::parse_expression(&text).map_err(|error| node.syntax_error(error)))?;
     let mut parameters = Parameters::default();

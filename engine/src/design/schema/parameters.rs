@@ -1,12 +1,12 @@
 //! A pattern's parameters, each typed by what it is compared with.
 
 use super::Field;
+use super::key::MAX_HOLES;
 use super::properties::{Node, Read};
 use crate::design::field::{FieldType, TimeForm};
 use crate::design::{Function, Hole, Template};
-use crate::dynamo::Name;
-use crate::dynamo::Value;
 use crate::dynamo::syntax::{Expr, ExprKind, Ident, SyntaxError};
+use crate::dynamo::{Name, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
@@ -114,7 +114,11 @@ impl Parameters {
                 span: name.span.clone(),
             })
         });
-        match errors.into_iter().next() {
+        let crowded = (template.holes().count() > MAX_HOLES).then(|| SyntaxError {
+            message: format!("a string may have at most {MAX_HOLES} holes"),
+            span: 0..0,
+        });
+        match errors.into_iter().chain(crowded).next() {
             Some(error) => Err(node.syntax_error(SyntaxError { span: expr.span.clone(), ..error })),
             None => Ok(template),
         }

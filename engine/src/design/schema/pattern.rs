@@ -9,7 +9,7 @@ use super::parameters::Parameters;
 use super::properties::{Node, Properties, Read, Report};
 use super::{Entity, Intent, Parameter, Schema, WrittenRequest};
 use crate::design::field::FieldType;
-use crate::design::{Arguments, Data, Design, Diagnostic, Id, Kind, Part, Place};
+use crate::design::{Arguments, Data, Design, Diagnostic, Id, Kind, Part, Place, Severity};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::{self, Source, Statement, Verb};
 
@@ -64,7 +64,7 @@ impl Pattern {
     }
 
     /// The example's arguments, with `typed` text in place of those that it names. Empty text leaves
-    /// out an optional parameter.
+    /// out an optional parameter, unless it is a value of its type.
     pub fn arguments<'a>(
         &self,
         typed: impl IntoIterator<Item = (&'a str, &'a str)>,
@@ -74,7 +74,8 @@ impl Pattern {
             let place = Place::of(self.id).name();
             let parameter =
                 self.parameter(name).ok_or_else(|| self.unknown_parameter(place.clone(), name))?;
-            if parameter.optional && text.is_empty() {
+            let may_be_empty = matches!(&parameter.field_type, FieldType::Text(it) if it.min == 0);
+            if parameter.optional && text.is_empty() && !may_be_empty {
                 arguments.unset(name);
                 continue;
             }
@@ -222,7 +223,7 @@ impl Pattern {
                 self.parameters.iter_mut().find(|parameter| parameter.name == *name)
             else {
                 let unknown = self.unknown_parameter(node.place.name(), name);
-                report.push(Diagnostic { severity: crate::design::Severity::Warning, ..unknown });
+                report.push(Diagnostic { severity: Severity::Warning, ..unknown });
                 continue;
             };
             // Without an intent, the example is the best evidence of a parameter's type.
@@ -244,7 +245,7 @@ impl Pattern {
 }
 
 fn statement(node: &Node<'_>) -> Read<Statement> {
-    syntax::parse_statement(&node.text()?).map_err(|error| node.syntax_error(error))
+    syntax::parse_statement(&node.code()?).map_err(|error| node.syntax_error(error))
 }
 
 /// `Ok(None)` for an entity that exists but has a diagnostic of its own.

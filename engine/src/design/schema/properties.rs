@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::design::{Data, Diagnostic, Id, Part, Place};
+use crate::design::{Data, Diagnostic, Id, Part, Place, Severity};
+use crate::dynamo::limits::STATEMENT_CHARACTERS;
 use crate::dynamo::syntax::{Ident, SyntaxError};
 use crate::dynamo::{Name, Number};
 
@@ -32,7 +33,7 @@ pub(super) struct Properties<'a> {
 
 impl Report {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.severity == crate::design::Severity::Error);
+        self.errors += usize::from(diagnostic.severity == Severity::Error);
         self.diagnostics.push(diagnostic);
     }
 
@@ -124,6 +125,15 @@ impl<'a> Node<'a> {
             Data::Text(text) => Ok(text.clone()),
             _ => Err(self.expected("text in quotes")),
         }
+    }
+
+    /// The text of a statement or a condition.
+    pub fn code(&self) -> Read<Arc<str>> {
+        let text = self.text()?;
+        if text.chars().count() > STATEMENT_CHARACTERS {
+            return Err(self.expected(&format!("at most {STATEMENT_CHARACTERS} characters long")));
+        }
+        Ok(text)
     }
 
     pub fn flag(&self) -> Read<bool> {

@@ -1,13 +1,14 @@
 //! Written requests: what DynamoDB is asked, in terms of tables and attributes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::parameters::Parameters;
 use super::properties::{Node, Read};
-use super::{Schema, Table};
+use super::{Access, Schema, Table};
 use crate::design::field::FieldType;
 use crate::design::{Design, Id, Kind, Place, exprs};
-use crate::dynamo::syntax::{Expr, ExprKind, Statement};
+use crate::dynamo::syntax::{Expr, ExprKind, Ident, Statement};
 use crate::dynamo::{KeyType, Name};
 
 /// A statement whose strings take holes.
@@ -19,7 +20,7 @@ pub struct WrittenRequest {
 }
 
 impl WrittenRequest {
-    pub fn access(&self) -> super::Access<'_> {
+    pub fn access(&self) -> Access<'_> {
         let index = self.statement.sources.first().and_then(|source| source.index.as_ref());
         self.table.access(index.map(|index| &*index.name)).unwrap_or_else(|| self.table.primary())
     }
@@ -35,7 +36,7 @@ impl WrittenRequest {
         let [source] = &statement.sources[..] else {
             return Err(node.error("a request reads one table or index"));
         };
-        let find = |parent, kind, name: &crate::dynamo::syntax::Ident, what: &str| {
+        let find = |parent, kind, name: &Ident, what: &str| {
             design.find(parent, kind, &name.name).ok_or_else(|| {
                 node.error_at(name, format!("there is no {what} `{}`", name.name)).suggesting(
                     &name.name,
@@ -77,8 +78,8 @@ impl WrittenRequest {
     /// The attributes that it tests and that no item of the design can have.
     pub(super) fn strange_attributes<'a>(
         &'a self,
-        known: &'a std::collections::BTreeSet<&Name>,
-    ) -> impl Iterator<Item = &'a crate::dynamo::syntax::Ident> {
+        known: &'a BTreeSet<&Name>,
+    ) -> impl Iterator<Item = &'a Ident> {
         self.statement
             .condition
             .iter()
