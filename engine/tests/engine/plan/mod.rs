@@ -1,5 +1,7 @@
 //! Plans: what is sent for an intent, and what comes back.
 
+mod cases;
+mod examples;
 mod known;
 
 use std::fmt::Write;

@@ -1,0 +1,309 @@
+//! Small random designs whose entities share partitions and whose keys are full of traps.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::dice::Dice;
+use super::holes::{Function, Hole, Segment, Template};
+use super::model::{Access, Entity, Field, Model, Variant};
+use super::random_condition::Drafter;
+use super::values::{Kind, Text};
+
+const FIELDS: [&str; 5] = ["a", "b", "c", "d", "e"];
+const ENTITIES: [&str; 3] = ["Ant", "Bee", "Cat"];
+
+pub fn design(dice: &mut Dice) -> Model {
+    let delimiter = dice.pick(&['#', '#', '#', '#', '#', '!', '-', '.', ':', '_', '|', '~', '{']);
+    let mut model = Model { delimiter, words: words(dice, delimiter), ..Model::default() };
+    model.has_type_attribute = dice.percent(25);
+    // The first field can always go into a template, and a number key has a field to take.
+    let kinds = [0, 1, 2, 3, 4].map(|at| match at {
+        0 => text_kind(dice, delimiter),
+        _ => kind(dice, delimiter),
+    });
+    add_accesses(dice, &mut model, &kinds);
+    let mut shared = BTreeMap::new();
+    // Faulty keys withhold every proof, unless they are accepted.
+    let allow =
+        &["key-collision", "split-identity", "invalid-key", "unproved"][..dice.pick(&[0, 4, 4, 4])];
+    for name in &ENTITIES[..dice.pick(&[1, 2, 2, 3])] {
+        let entity = entity(dice, &model, name, &kinds, &mut shared);
+        model.entities.push(Entity { allow: allow.into(), ..entity });
+    }
+    model
+}
+
+/// Short text around the delimiter: values that extend, fold into and split like each other.
+fn words(dice: &mut Dice, delimiter: char) -> Vec<String> {
+    let [below, above] = [delimiter as u8 - 1, delimiter as u8 + 1].map(char::from);
+    let mut words = Vec::from(["a", "b", "A", "aa", "ab", "a0", ""].map(String::from));
+    words.extend([below, delimiter, above].map(|c| format!("a{c}")));
+    words.extend([format!("a{delimiter}a"), format!("{delimiter}a"), format!("A{delimiter}")]);
+    let odd =
+        ["B", "_", "-", "0", "a\0", "aé", "a\u{10FFFF}", "\u{212A}", "k", "ß", "ss", "İ", "a'"];
+    words.extend(dice.some(3, odd).into_iter().map(String::from));
+    words
+}
+
+fn kind(dice: &mut Dice, delimiter: char) -> Kind {
+    match dice.below(20) {
+        0..=5 => text_kind(dice, delimiter),
+        6..=9 => number_kind(dice),
+        10..=14 => time_kind(dice),
+        15 | 16 => {
+            let values =
+                ["a", "b", "A", "ab", "B", &format!("a{delimiter}b"), "a b"].map(String::from);
+            let count = 2 + dice.below(2);
+            Kind::Enum(dice.some(count, values))
+        }
+        17 => Kind::Listed(dice.pick(&["uuid", "ulid", "ksuid"])),
+        18 => dice.pick(&[Kind::Bool, Kind::Bool, Kind::Binary]),
+        _ => dice.pick(&["list", "map", "set", "any"].map(Kind::Listed)),
+    }
+}
+
+fn text_kind(dice: &mut Dice, delimiter: char) -> Kind {
+    let is_id = dice.percent(55);
+    let only = dice.percent(15).then(|| dice.pick(&["ab", "abk0", "AB", "aAb"]));
+    Kind::Text(Text {
+        is_id,
+        may_be_empty: !is_id && only.is_none() && dice.percent(15),
+        excludes: dice.percent(35).then_some(delimiter),
+        only,
+        ignore_case: dice.percent(20),
+    })
+}
+
+pub fn number_kind(dice: &mut Dice) -> Kind {
+    let (min, max) = dice.pick(&[
+        (0, None),
+        (0, None),
+        (0, Some(2)),
+        (0, Some(9)),
+        (1, Some(99)),
+        (10, Some(99)),
+        (0, Some(100)),
+        (-10, None),
+        (-1, Some(1)),
+    ]);
+    Kind::Number { whole: dice.percent(70), min, max }
+}
+
+pub fn time_kind(dice: &mut Dice) -> Kind {
+    match dice.below(6) {
+        0 => Kind::Period(10),
+        1 => Kind::Epoch { unit: dice.pick(&["s", "ms"]) },
+        _ => Kind::Timestamp {
+            precision: dice.pick(&["s", "s", "s", "ms", "ms", "us", "auto"]),
+            zone: dice.pick(&["utc", "utc", "utc", "utc", "none", "offset"]),
+        },
+    }
+}
+
+fn add_accesses(dice: &mut Dice, model: &mut Model, kinds: &[Kind]) {
+    let types = kinds.iter().filter_map(Kind::key_type).collect_vec();
+    let keyable =
+        FIELDS.into_iter().zip(kinds).filter_map(|(name, it)| Some((name, it.key_type()?)));
+    let keyable = keyable.collect_vec();
+    let mut access = |dice: &mut Dice, index, partition: &[&'static str], sort: &[&'static str]| {
+        for name in partition.iter().chain(sort) {
+            let own = keyable.iter().find(|(field, _)| field == name).map(|it| it.1);
+            let drawn = if dice.percent(75) { 'S' } else { dice.pick(&types) };
+            model.key_types.entry(name).or_insert(own.unwrap_or(drawn));
+        }
+        let projection = match dice.below(8) {
+            0 if Option::is_some(&index) => "projection = \"keys\"\n".into(),
+            1 if Option::is_some(&index) => format!("projection = {:?}\n", dice.some(3, FIELDS)),
+            _ => String::new(),
+        };
+        let local = if index == Some("Local") { "local = true\n" } else { "" };
+        let settings = projection + local;
+        model.accesses.push(Access {
+            index,
+            partition: partition.into(),
+            sort: sort.into(),
+            settings,
+        });
+    };
+    let has_sort_key = dice.percent(88);
+    access(dice, None, &["PK"], &["SK"][..usize::from(has_sort_key)]);
+    if dice.percent(70) {
+        let sorted = dice.percent(85);
+        access(dice, Some("Global"), &["GPK"], &["GSK"][..usize::from(sorted)]);
+    }
+    if has_sort_key && dice.percent(20) {
+        access(dice, Some("Local"), &["PK"], &["LSK"]);
+    }
+    if has_sort_key && dice.percent(12) {
+        access(dice, Some("Inverted"), &["SK"], &["PK"]);
+    }
+    if dice.percent(25) {
+        let count = 2 + dice.below(3);
+        let names = dice.some(count, keyable.iter().map(|it| it.0));
+        let (partition, sort) = names.split_at(1 + dice.below(names.len().min(2)));
+        access(dice, Some("Fields"), partition, sort);
+    }
+}
+
+/// `shared` holds the first template of each attribute, which later entities often take over.
+fn entity(
+    dice: &mut Dice,
+    model: &Model,
+    name: &'static str,
+    kinds: &[Kind],
+    shared: &mut BTreeMap<&'static str, Template>,
+) -> Entity {
+    let mut entity = Entity { name, ..Entity::default() };
+    for (name, kind) in FIELDS.into_iter().zip(kinds) {
+        let kind = match kind {
+            _ if model.key_types.contains_key(name) || dice.percent(88) => kind.clone(),
+            Kind::Text(_) => text_kind(dice, model.delimiter),
+            Kind::Number { .. } => number_kind(dice),
+            Kind::Timestamp { .. } => time_kind(dice),
+            _ => kind.clone(),
+        };
+        let is_needed = name == "a" || matches!(kind.key_type(), Some('N' | 'B'));
+        if is_needed || dice.percent(80) {
+            let (values, declared) = (kind.values(&model.words), kind.clone());
+            entity.fields.push(Field {
+                name,
+                declared,
+                kind,
+                optional: false,
+                stored: true,
+                values,
+            });
+        }
+    }
+    for (&attribute, &key_type) in model.key_types.iter().filter(|it| !FIELDS.contains(it.0)) {
+        let is_primary = model.accesses[0].attributes().contains(&attribute);
+        let fits = |template: &&Template| {
+            template.holes().all(|hole| {
+                let at = FIELDS.iter().position(|name| *name == hole.name).unwrap();
+                let own = entity.field(&hole.name).map(|field| &field.kind);
+                own.is_some_and(|own| {
+                    std::mem::discriminant(own) == std::mem::discriminant(&kinds[at])
+                }) && !matches!(hole.function, Function::Desc(_))
+            })
+        };
+        let taken = shared.get(attribute).filter(fits).cloned();
+        let taken = taken.filter(|_| dice.percent(if attribute.ends_with("PK") { 70 } else { 10 }));
+        let first = taken.unwrap_or_else(|| template(dice, model, &entity, attribute, key_type));
+        shared.entry(attribute).or_insert_with(|| first.clone());
+        let mut variants = vec![Variant { template: first, when: None }];
+        if !is_primary && dice.percent(20) {
+            let template = template(dice, model, &entity, attribute, key_type);
+            variants.push(Variant { template, when: None });
+        }
+        if is_primary || dice.percent(85) {
+            entity.keys.insert(attribute, variants);
+        }
+    }
+    settle_fields(dice, model, &mut entity);
+    let plain = entity.clone();
+    for (attribute, variants) in &mut entity.keys {
+        let count = variants.len();
+        for (at, variant) in variants.iter_mut().enumerate() {
+            let chance = if at + 1 < count { 80 } else { 20 };
+            if !model.accesses[0].attributes().contains(attribute) && dice.percent(chance) {
+                variant.when = Some(Drafter::without_parameters(dice, model).condition(&plain, 1));
+            }
+        }
+    }
+    entity
+}
+
+/// Decides what is optional, stored and part of the identity, and applies the widths of holes.
+fn settle_fields(dice: &mut Dice, model: &Model, entity: &mut Entity) {
+    entity.identity = entity.fields_in(&model.accesses[0]);
+    let variants = entity.keys.values().flatten();
+    let holes = variants.flat_map(|it| it.template.holes()).cloned().collect_vec();
+    for field in &mut entity.fields {
+        let uses = holes.iter().filter(|it| it.name == field.name).map(|it| it.function);
+        let widths = uses.clone().filter_map(|function| match function {
+            Function::Pad(width) | Function::Desc(width) => Some(width),
+            _ => None,
+        });
+        if let Kind::Number { max: max @ None, .. } = &mut field.kind {
+            *max = widths.min().map(|width| "9".repeat(width).parse().unwrap());
+            field.values = field.kind.values(&model.words);
+        }
+        let is_kept = uses.into_iter().any(|function| match function {
+            Function::Plain | Function::Pad(_) | Function::Desc(_) => true,
+            Function::Lower => field.kind.ignores_case(),
+            _ => false,
+        });
+        field.optional = !entity.identity.iter().any(|it| it == field.name) && dice.percent(35);
+        field.stored = !is_kept || model.key_types.contains_key(field.name) || dice.percent(88);
+    }
+    let extra =
+        dice.any(entity.fields.iter().filter(|it| !it.optional && it.kind.key_type().is_some()));
+    if let Some(extra) = extra.filter(|it| !entity.identity.iter().any(|name| name == it.name))
+        && (entity.identity.is_empty() || dice.percent(8))
+    {
+        entity.identity.push(extra.name.into());
+    } else if entity.identity.len() > 1 && dice.percent(15) {
+        entity.identity.remove(0);
+    }
+}
+
+fn template(
+    dice: &mut Dice,
+    model: &Model,
+    entity: &Entity,
+    attribute: &str,
+    key_type: char,
+) -> Template {
+    if key_type != 'S' {
+        let fitting = entity.fields.iter().filter(|it| it.kind.key_type() == Some(key_type));
+        let hole = dice.any(fitting).map(|field| Hole::plain(field.name));
+        let shard = Hole { name: "a".into(), function: Function::Shard(3) };
+        return Template(vec![Segment::Hole(hole.unwrap_or(shard))]);
+    }
+    let is_partition = attribute.ends_with("PK");
+    let count =
+        dice.pick(if is_partition { &[0, 1, 1, 1, 1, 1, 2, 2] } else { &[0, 1, 1, 1, 2, 2, 2, 3] });
+    let usable = entity.fields.iter().filter(|field| field.kind.fits_a_template()).collect_vec();
+    let mut fields = dice.some(count, usable.clone());
+    fields.extend(dice.any(usable).filter(|_| dice.percent(5)));
+    let delimiter = model.delimiter.to_string();
+    let tag = dice.pick(&[&entity.name[..1], &entity.name[..1], entity.name, "A", "a"]).to_owned();
+    let mut segments = Vec::new();
+    if fields.is_empty() || dice.percent(70) {
+        let closing = if !fields.is_empty() && dice.percent(90) { &delimiter } else { "" };
+        segments.push(Segment::Literal(tag.clone() + closing));
+    }
+    for (at, field) in fields.iter().enumerate() {
+        let function = function(dice, &field.kind, is_partition);
+        segments.push(Segment::Hole(Hole { name: field.name.into(), function }));
+        if dice.percent(if at + 1 < fields.len() { 92 } else { 12 }) {
+            let more = if dice.percent(12) { &tag } else { "" };
+            segments.push(Segment::Literal(format!("{delimiter}{more}")));
+        }
+    }
+    Template(segments)
+}
+
+/// A function that a hole of this kind can have.
+pub fn function(dice: &mut Dice, kind: &Kind, is_partition: bool) -> Function {
+    let parts = [("year", 4), ("month", 7), ("date", 10), ("date", 10), ("hour", 13)];
+    match kind {
+        _ if dice.percent(if is_partition { 10 } else { 2 }) => {
+            Function::Shard(dice.pick(&[2, 3, 11]))
+        }
+        _ if kind.ignores_case() && dice.percent(70) => Function::Lower,
+        _ if kind.is_text() && dice.percent(12) => dice.pick(&[Function::Lower, Function::Upper]),
+        Kind::Number { whole: true, .. } if dice.percent(20) => Function::Desc(dice.pick(&[2, 3])),
+        Kind::Number { .. } if dice.percent(65) => Function::Pad(dice.pick(&[1, 2, 2, 3])),
+        Kind::Epoch { .. } if dice.percent(25) => {
+            dice.pick(&[Function::Pad(14), Function::Desc(13)])
+        }
+        _ if kind.is_time() && dice.percent(if is_partition { 60 } else { 20 }) => {
+            let (name, width) = dice.pick(&parts);
+            Function::Part(name, width)
+        }
+        _ if kind.is_time() && dice.percent(15) => Function::Time(dice.pick(&["s", "ms"])),
+        _ => Function::Plain,
+    }
+}

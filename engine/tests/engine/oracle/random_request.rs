@@ -1,0 +1,232 @@
+//! Written requests: the planner's, those with the slips that people make, and first attempts.
+
+use itertools::Itertools;
+use keywright_engine::dynamo::syntax::{Expr, Statement};
+use keywright_engine::plan::{Method, Plan};
+
+use super::conditions::{Condition, Operand};
+use super::dice::Dice;
+use super::holes::{Function, Hole, Segment, Template};
+use super::intents::{Intent, Pattern, Verb, clause};
+use super::model::{Model, TABLE};
+
+/// Requests for the pattern, and where they come from.
+pub fn requests(
+    dice: &mut Dice,
+    model: &Model,
+    pattern: &Pattern,
+    plan: &Plan,
+) -> Option<(&'static str, Vec<String>)> {
+    let is_whole = match &plan.method {
+        Method::Read(read) => read.loops.is_empty() && read.keep.is_empty(),
+        Method::Steps(steps) => steps.iter().all(|step| step.reads_first.is_empty()),
+        _ => false,
+    };
+    if !is_whole || dice.percent(40) {
+        let attempts = pattern.intents.iter().map(|intent| attempt(dice, model, intent));
+        return Some(("attempted", attempts.collect::<Option<_>>()?));
+    }
+    let planned = plan.statements().iter().map(ToString::to_string).collect_vec();
+    let slips =
+        (0..6).map(|_| plan.statements().into_iter().map(|it| slip(dice, model, it)).collect_vec());
+    let slipped = slips.into_iter().find(|slipped| *slipped != planned);
+    Some(slipped.filter(|_| dice.percent(70)).map_or(("planned", planned), |it| ("slipped", it)))
+}
+
+fn slip(dice: &mut Dice, model: &Model, mut statement: Statement) -> String {
+    match dice.below(8) {
+        0 | 1 => {
+            let mut tests =
+                statement.condition.iter().flat_map(Expr::conjuncts).cloned().collect_vec();
+            if tests.len() > 1 {
+                tests.remove(1 + dice.below(tests.len() - 1));
+            }
+            statement.condition = Expr::all(tests);
+        }
+        2 if statement.actions.len() > 1 => {
+            drop(statement.actions.remove(dice.below(statement.actions.len())))
+        }
+        2 => {
+            statement.projection.iter_mut().filter(|it| it.len() > 3).for_each(|it| drop(it.pop()))
+        }
+        _ => {
+            let (text, delimiter) = (statement.to_string(), literal(model.delimiter));
+            let above = literal(char::from(model.delimiter as u8 + 1));
+            let closed = [format!("{delimiter}'"), format!("{above}'")];
+            let slips = [
+                (&*closed[0], "'"),
+                (&closed[1], "'"),
+                (&closed[1], &closed[0]),
+                (&closed[1], "~'"),
+                ("}'", &format!("}}{delimiter}'")),
+                (" < ", " <= "),
+                (" <= ", " < "),
+                (" > ", " >= "),
+                (" >= ", " > "),
+                (" DESC", ""),
+                ("{lower(", "{("),
+                ("{lower(", "{upper("),
+                ("{date(", "{month("),
+                ("{desc(", "{pad("),
+                (", 2)}", ", 3)}"),
+                ("''ms''", "''s''"),
+                (" IS NOT MISSING", " IS MISSING"),
+            ];
+            let (right, wrong) =
+                dice.any(slips.iter().filter(|it| text.contains(it.0))).unwrap_or(&("", ""));
+            return text
+                .rsplit_once(right)
+                .map_or(text.clone(), |(before, after)| [before, wrong, after].concat());
+        }
+    }
+    statement.to_string()
+}
+
+fn literal(c: char) -> String {
+    Template(vec![Segment::Literal(c.into())]).to_string()
+}
+
+/// Fills the key's templates from the intent and compares the first open hole, with no thought for traps.
+fn attempt(dice: &mut Dice, model: &Model, intent: &Intent) -> Option<String> {
+    let (entity, access) = (&model.entities[intent.entities[0]], &model.accesses[intent.access]);
+    let mut left = intent.conditions.clone();
+    let (mut tests, mut sorted_by) = (Vec::new(), None);
+    for attribute in access.attributes() {
+        let Template(segments) = dice.pick(&entity.variants(attribute)).template;
+        let key = Key { attribute, is_text: model.key_types[attribute] == 'S' };
+        let mut known = Vec::new();
+        let open = segments.iter().find_map(|segment| {
+            let Segment::Hole(hole) = segment else {
+                known.push(segment.clone());
+                return None;
+            };
+            let given = intent.conditions.iter().find_map(|condition| match condition {
+                Condition::Compare(subject, "=", operand) => filling(hole, subject, operand),
+                _ => None,
+            });
+            given.map(|given| known.extend(given)).is_none().then_some(hole)
+        });
+        let Some(hole) = open else {
+            tests.push(format!("{attribute} = {}", key.operand(&known, &[])?));
+            continue;
+        };
+        sorted_by = Some((attribute, hole.clone())).filter(|_| access.sort.contains(&attribute));
+        sorted_by.as_ref()?;
+        let end = dice.pick(&[
+            None,
+            None,
+            Some(model.delimiter),
+            Some(char::from(model.delimiter as u8 + 1)),
+            Some('~'),
+        ]);
+        let ranged = left
+            .iter()
+            .enumerate()
+            .find_map(|(at, it)| Some((at, key.range(&known, hole, it, end)?)));
+        let prefix =
+            || key.operand(&known, &[]).map(|known| format!("begins_with({attribute}, {known})"));
+        tests.extend(ranged.clone().map(|(_, test)| test).or_else(prefix));
+        ranged.filter(|_| dice.percent(85)).map(|(at, _)| left.remove(at));
+        break;
+    }
+    let in_key = entity.fields_in(access);
+    let is_filter = |condition: &&Condition| {
+        let is_keyed =
+            matches!(condition, Condition::Compare(it, "=", _) if in_key.contains(&it.name));
+        let is_plain = |hole: &Hole| {
+            hole.function == Function::Plain && access.attributes().all(|it| it != hole.name)
+        };
+        !is_keyed && condition.leaves().iter().all(|(subject, _)| is_plain(subject))
+    };
+    tests.extend(
+        left.iter().filter(is_filter).filter(|_| dice.percent(90)).map(ToString::to_string),
+    );
+    let source = [TABLE].into_iter().chain(access.index).join(".");
+    let descends = sorted_by.zip(intent.order.first()).filter(|((_, hole), (_, descending))| {
+        *descending != matches!(hole.function, Function::Desc(_))
+    });
+    let order =
+        clause(" ORDER BY ", descends.map(|((attribute, _), _)| format!("{attribute} DESC")), "");
+    let tests = clause(" WHERE ", tests, " AND ");
+    match intent.verb {
+        Verb::Select => Some(format!("SELECT * FROM {source}{tests}{order}")),
+        Verb::Update => Some(format!("UPDATE {source}{}{tests}", intent.actions())),
+        Verb::Delete => Some(format!("DELETE FROM {source}{tests}")),
+        Verb::Insert | Verb::Upsert => None,
+    }
+}
+
+/// The text of `hole` when `subject` is `operand`.
+fn filling(hole: &Hole, subject: &Hole, operand: &Operand) -> Option<Vec<Segment>> {
+    match subject.function {
+        _ if subject.name != hole.name => None,
+        function if function == hole.function => Some(operand.in_hole(Function::Plain)),
+        // The independent renderer takes only values that the function is for.
+        Function::Plain
+            if matches!(
+                (operand, hole.function),
+                (Operand::Constant(_), Function::Desc(_) | Function::Part(..) | Function::Time(_))
+            ) =>
+        {
+            None
+        }
+        Function::Plain => Some(operand.in_hole(hole.function)),
+        _ => (hole.function == Function::Plain).then(|| operand.in_hole(Function::Plain)),
+    }
+}
+
+struct Key {
+    attribute: &'static str,
+    is_text: bool,
+}
+
+impl Key {
+    /// The condition, moved onto a key that is `known` up to `hole`. An upper bound gets `end` added.
+    fn range(
+        &self,
+        known: &[Segment],
+        hole: &Hole,
+        condition: &Condition,
+        end: Option<char>,
+    ) -> Option<String> {
+        let attribute = self.attribute;
+        let bound = |subject, operand, is_upper: bool| {
+            let end =
+                end.filter(|_| is_upper && self.is_text).map(|end| Segment::Literal(end.into()));
+            self.operand(
+                known,
+                &filling(hole, subject, operand)?.into_iter().chain(end).collect_vec(),
+            )
+        };
+        Some(match condition {
+            Condition::Compare(_, "<>", _) => return None,
+            Condition::Compare(subject, comparator, operand) => {
+                format!(
+                    "{attribute} {comparator} {}",
+                    bound(subject, operand, matches!(*comparator, "<=" | ">"))?
+                )
+            }
+            Condition::Between(subject, low, high) => {
+                format!(
+                    "{attribute} BETWEEN {} AND {}",
+                    bound(subject, low, false)?,
+                    bound(subject, high, true)?
+                )
+            }
+            Condition::BeginsWith(subject, prefix) => {
+                format!("begins_with({attribute}, {})", bound(subject, prefix, false)?)
+            }
+            _ => return None,
+        })
+    }
+
+    fn operand(&self, known: &[Segment], more: &[Segment]) -> Option<String> {
+        match &[known, more].concat()[..] {
+            [] => None,
+            segments if self.is_text => Some(Operand::Text(Template(segments.into())).to_string()),
+            [Segment::Hole(Hole { name, function: Function::Plain })] => Some(format!(":{name}")),
+            [Segment::Literal(number)] => Some(number.clone()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The meaning of a design: diagnostics, field values, holes and generated records.
+
+mod diagnostics;
+mod generated;
+mod values;
