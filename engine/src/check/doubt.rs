@@ -6,7 +6,7 @@ use super::Context;
 use crate::design::{Intent, Pattern, WrittenRequest, exprs};
 use crate::dynamo::syntax::{Comparator, Expr, ExprKind};
 use crate::dynamo::{Database, ErrorKind, Name, Request};
-use crate::plan::{Gap, Operation, Plan, invented_arguments};
+use crate::plan::{Gap, Operation, Plan, invented_arguments, is_filterable};
 
 /// Something that a proof could not rule out.
 #[derive(Clone, Debug, PartialEq)]
@@ -165,7 +165,9 @@ fn unprojected(
         let tested =
             request.statement.condition.iter().flat_map(Expr::paths).map(|path| &path.root.name);
         let mut lacking = context.prover().unreadable(&needs, access);
-        lacking.extend(tested.filter(is_attribute).filter(|name| !access.reaches(name)).cloned());
+        lacking.extend(
+            tested.filter(is_attribute).filter(|name| !is_filterable(access, name)).cloned(),
+        );
         if let Some(listed) = &request.statement.projection {
             let whole = listed.iter().filter(|path| path.steps.is_empty());
             let listed = whole.map(|path| path.root.name.clone()).collect_vec();

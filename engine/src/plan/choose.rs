@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::keying::Keyer;
 use super::read::is_equality;
-use super::{Cause, NearMiss, Obstacle, Prover, Read, filter, merge, proof};
+use super::{Cause, NearMiss, Obstacle, Prover, Read, filter, is_filterable, merge, proof};
 use crate::design::{Access, Condition, Entity, Intent, Parameter, Pattern, Target, Test, exprs};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::Expr;
@@ -343,7 +343,8 @@ impl Attempt<'_> {
     }
 
     fn may_test(&self, attribute: &str) -> bool {
-        self.access.reaches(attribute) && (self.is_condition || !self.access.has_key(attribute))
+        is_filterable(self.access, attribute)
+            && (self.is_condition || !self.access.has_key(attribute))
     }
 
     fn keyer<'k>(&'k self, target: &'k Target, parameters: &'k [Parameter]) -> Keyer<'k> {

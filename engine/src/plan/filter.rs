@@ -19,6 +19,11 @@ pub(super) fn exact(keyer: Keyer<'_>, access: Access<'_>, condition: &Condition)
     (said.necessary.implies(&meant) && meant.implies(&said.sufficient)).then_some(proposed)
 }
 
+/// An LSI fetches from its table what a read returns, but not what a filter tests.
+pub fn is_filterable(access: Access<'_>, attribute: &str) -> bool {
+    access.index.is_none_or(|index| access.table.definition.projects(index, attribute))
+}
+
 pub(super) fn missing(attribute: &Name) -> Expr {
     Expr::new(ExprKind::Missing(Expr::attribute(attribute.clone()).into()))
 }

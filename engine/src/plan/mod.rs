@@ -25,6 +25,7 @@ use std::sync::Arc;
 
 pub use describe::Operation;
 pub use explain::{condition_in_words, explain};
+pub use filter::is_filterable;
 pub use follow::followers;
 pub use obstacle::{Cause, NearMiss, Obstacle};
 pub use proof::{Gap, Prover, partition_prefixes};
