@@ -7,6 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, Repetition};
 
+use super::relations::Effort;
 use super::{Language, Relations};
 use crate::design::Function;
 use crate::design::field::{FieldType, NumberType, Precision, TextType, TimeForm, TimePart, Zone};
@@ -83,7 +84,8 @@ impl Lexicon {
     pub(super) fn overlap(&self, shorter: &Shared, longer: &Shared) -> Overlap {
         let work_out = || Overlap {
             extensions: Rc::new(shorter.extensions_into(longer)),
-            can_be_equal: Relations::between(shorter, longer) & Relations::EQUAL != Relations::NONE,
+            can_be_equal: Relations::between(shorter, longer, &Effort::new()) & Relations::EQUAL
+                != Relations::NONE,
             _languages: [shorter.clone(), longer.clone()],
         };
         self.overlaps

@@ -9,7 +9,9 @@ use itertools::iproduct;
 
 use super::Loop;
 use super::legible::Legibility;
-use crate::design::{Access, Entity, Id, Intent, Order, Parameter, Schema, Target, Template};
+use crate::design::{
+    Access, Entity, Id, Intent, Order, Parameter, Schema, Target, Template, exprs,
+};
 use crate::dynamo::KeyType;
 use crate::dynamo::syntax::{Comparator, Expr, ExprKind};
 use crate::keys::{Bounds, Formula, Lexicon, Scope, Symbolic};
@@ -72,9 +74,13 @@ impl<'s> Prover<'s> {
         condition: &Expr,
         parameters: &[Parameter],
     ) -> Vec<&'s Arc<Entity>> {
-        let mut found = self.neighbours(access, &fixed_prefix(access, condition));
+        let (partition, sort) = (access.key().partition.first(), access.key().sort.first());
+        let [in_partition, in_sort] = [partition, sort]
+            .map(|key| key.map(|key| fixed_prefix(&key.name, condition)).unwrap_or_default());
+        let mut found = self.neighbours(access, &in_partition);
         found.retain(|entity| {
             intent.targets.iter().all(|target| target.entity.id != entity.id)
+                && sort.is_none_or(|key| may_begin_with(entity, &key.name, &in_sort))
                 && self
                     .symbolic(entity, parameters)
                     .selected_by(access, Some(condition))
@@ -206,17 +212,36 @@ pub fn partition_prefixes<'a>(entity: &'a Entity, access: Access<'_>) -> Vec<&'a
     }
 }
 
-/// The text that the partition key of every item meeting `condition` begins with.
-fn fixed_prefix(access: Access<'_>, condition: &Expr) -> String {
-    let conjuncts = condition.conjuncts();
-    let found = conjuncts.iter().find_map(|conjunct| match &conjunct.kind {
-        ExprKind::Or(only) if only.len() == 1 => Some(fixed_prefix(access, &only[0])),
-        ExprKind::Compare(Comparator::Eq, subject, value)
-            if subject.as_attribute() == Some(&access.key().partition.first()?.name) =>
-        {
-            Some(Template::parse(value.as_literal()?.as_str()?).ok()?.prefix().to_owned())
-        }
-        _ => None,
-    });
+/// A quick test that spares most entities of a crowded partition the proof.
+fn may_begin_with(entity: &Entity, attribute: &str, prefix: &str) -> bool {
+    entity.key(attribute).filter(|key| key.key_type == KeyType::S).is_none_or(|key| {
+        let mut own = key.variants.iter().map(|variant| variant.template.prefix());
+        own.any(|own| own.starts_with(prefix) || prefix.starts_with(own))
+    })
+}
+
+/// The text that `attribute` begins with in every item that meets `condition`.
+fn fixed_prefix(attribute: &str, condition: &Expr) -> String {
+    let shared = |one: String, other: String| -> String {
+        one.chars().zip(other.chars()).take_while(|(own, its)| own == its).map(|it| it.0).collect()
+    };
+    let literal = |operand: &Expr| {
+        let template = operand.as_literal().and_then(|it| Template::parse(it.as_str()?).ok());
+        template.map(|it| it.prefix().to_owned()).unwrap_or_default()
+    };
+    let of_part = |part: &Expr| fixed_prefix(attribute, part);
+    let found = match &condition.kind {
+        ExprKind::And(all) => all.iter().map(of_part).max_by_key(String::len),
+        ExprKind::Or(any) => any.iter().map(of_part).reduce(shared),
+        ExprKind::Compare(comparator, ..) if *comparator != Comparator::Eq => None,
+        _ => match exprs::test_parts(condition).split_first() {
+            Some((subject, operands))
+                if subject.as_attribute().is_some_and(|it| &**it == attribute) =>
+            {
+                operands.iter().copied().map(literal).reduce(shared)
+            }
+            _ => None,
+        },
+    };
     found.unwrap_or_default()
 }
