@@ -6,6 +6,7 @@
 pub mod check;
 pub mod design;
 pub mod dynamo;
+pub mod emulation;
 pub mod exchange;
 pub mod keys;
 pub mod load;

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::{
-    Error, Item, KeyAttribute, KeySchema, Name, error::known_names, limits,
+    Error, Item, KeyAttribute, KeySchema, Name, error::known_names, limits, syntax::Expr,
     value::check_attribute_name,
 };
+
+pub(super) const TOO_LARGE: &str = "Item size has exceeded the maximum allowed size";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TableDefinition {
@@ -40,9 +42,8 @@ impl TableDefinition {
     pub(super) fn require_index(&self, name: &str) -> Result<&IndexDefinition, Error> {
         self.index(name).ok_or_else(|| {
             let known = known_names("indexes", self.indexes.iter().map(|index| &index.name));
-            Error::validation(format!(
-                "The table does not have the specified index: {name}. {known}"
-            ))
+            Error::validation(format!("The table does not have the specified index: {name}"))
+                .advising(format!(". {known}"))
         })
     }
 
@@ -67,6 +68,18 @@ impl TableDefinition {
         included || self.key.contains(attribute) || index.key.contains(attribute)
     }
 
+    /// DynamoDB refuses a Query of either kind of index that filters on what the index lacks.
+    pub fn check_filter(&self, index: &IndexDefinition, filter: &Expr) -> Result<(), Error> {
+        let filtered = filter.paths().map(|path| &path.root.name);
+        match filtered.filter(|name| !self.projects(index, name)).unique().join(", ") {
+            lacking if lacking.is_empty() => Ok(()),
+            lacking => Err(Error::invalid_parameter(format!(
+                "Secondary index {} does not project one or more filter attributes: [{lacking}]",
+                index.name
+            ))),
+        }
+    }
+
     /// What `index` shows of an item.
     pub fn entry(&self, index: &IndexDefinition, item: &Item) -> Item {
         match index.projection {
@@ -87,6 +100,11 @@ impl TableDefinition {
 
     /// Refuses an item that PutItem would refuse: for its keys, index keys, values or size.
     pub fn check_item(&self, item: &Item) -> Result<(), Error> {
+        self.check_revision(None, item)
+    }
+
+    /// The same for an update of `old`, which may keep a value that an index added since cannot hold.
+    pub(super) fn check_revision(&self, old: Option<&Item>, item: &Item) -> Result<(), Error> {
         for (name, value) in item.iter() {
             check_attribute_name(name)?;
             value.check()?;
@@ -96,7 +114,9 @@ impl TableDefinition {
             return Err(Error::invalid_parameter(format!("Missing the key {name} in the item")));
         }
         self.key.check_values(|name| item.get(name), None)?;
-        for index in &self.indexes {
+        let changed =
+            |index: &&IndexDefinition| old.is_none_or(|old| !index.key.same_in(old, item));
+        for index in self.indexes.iter().filter(changed) {
             index.key.check_values(|name| item.get(name), Some(&index.name))?;
         }
         let local_entries = (self.indexes.iter())
@@ -104,8 +124,8 @@ impl TableDefinition {
             .map(|index| self.entry_size(index, item));
         match item.size() + local_entries.sum::<usize>() {
             0..=limits::ITEM_BYTES => Ok(()),
-            size => Err(Error::validation(format!(
-                "Item size has exceeded the maximum allowed size: {size} bytes{}, and the limit is {}",
+            size => Err(Error::validation(TOO_LARGE).advising(format!(
+                ": {size} bytes{}, and the limit is {}",
                 if size > item.size() { " with its local index entries" } else { "" },
                 limits::ITEM_BYTES
             ))),
@@ -143,8 +163,9 @@ impl TableDefinition {
         ] {
             if count > limit {
                 return Err(Error::invalid_parameter(format!(
-                    "Number of {what} exceeds per-table limit of {limit}: there are {count}"
-                )));
+                    "Number of {what} exceeds per-table limit of {limit}"
+                ))
+                .advising(format!(": there are {count}")));
             }
         }
         Ok(())
@@ -154,21 +175,25 @@ impl TableDefinition {
         let name = &index.name;
         check_resource_name("index", name)?;
         index.key.validate(name, if index.local { 1 } else { limits::KEY_ATTRIBUTES })?;
-        let problem = match &index.projection {
-            Projection::Include(names) if names.is_empty() => {
-                "ProjectionType is INCLUDE, but NonKeyAttributes is not specified"
+        let place = format!(" for index: {name}");
+        let refusal = |problem| Error::invalid_parameter(problem).advising(&place);
+        Err(match (&index.projection, &index.key.partition[..], &self.key.partition[..]) {
+            (Projection::Include(names), ..) if names.is_empty() => {
+                refusal("ProjectionType is INCLUDE, but NonKeyAttributes is not specified")
             }
             _ if !index.local => return Ok(()),
-            _ if self.key.sort.is_empty() => {
-                "Table KeySchema does not have a range key, which is required when specifying a LocalSecondaryIndex"
-            }
-            _ if index.key.sort.is_empty() => "Index KeySchema does not have a range key",
-            _ if index.key.partition != self.key.partition => {
-                "Index KeySchema does not have the same leading hash key as table KeySchema"
-            }
+            _ if self.key.sort.is_empty() => refusal(
+                "Table KeySchema does not have a range key, which is required when specifying a LocalSecondaryIndex",
+            ),
+            _ if index.key.sort.is_empty() => Error::invalid_parameter(format!(
+                "Index KeySchema does not have a range key{place}"
+            )),
+            (_, [own], [table]) if own != table => Error::invalid_parameter(format!(
+                "Index KeySchema does not have the same leading hash key as table KeySchema{place}. index hash key: {}, table hash key: {}",
+                own.name, table.name
+            )),
             _ => return Ok(()),
-        };
-        Err(Error::invalid_parameter(format!("{problem} for index: {name}")))
+        })
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Error {
     pub reasons: Vec<Option<Error>>,
     /// What a failed condition or a cancelled transaction still cost.
     pub capacity: Capacity,
+    /// How many bytes at the end of `message` are Keywright's own, and stay off the wire.
+    pub advice: usize,
 }
 
 /// The error types that clients tell apart.
@@ -27,6 +29,16 @@ pub enum ErrorKind {
     ConditionalCheckFailed,
     TransactionCanceled,
     DuplicateItem,
+    IdempotentParameterMismatch,
+    LimitExceeded,
+    AccessDenied,
+    TableNotFound,
+    TableAlreadyExists,
+    BackupNotFound,
+    PointInTimeRecoveryUnavailable,
+    InvalidRestoreTime,
+    ExpiredIterator,
+    TrimmedDataAccess,
 }
 
 impl Error {
@@ -37,6 +49,7 @@ impl Error {
             item: None,
             reasons: Vec::new(),
             capacity: Capacity::default(),
+            advice: 0,
         }
     }
 
@@ -44,18 +57,40 @@ impl Error {
         Self::new(ErrorKind::Validation, message)
     }
 
+    /// What DynamoDB itself says: the message without advice.
+    pub fn wording(&self) -> &str {
+        self.message.get(..self.message.len().saturating_sub(self.advice)).unwrap_or(&self.message)
+    }
+
     /// The code of each cancellation reason, such as `None` or `ConditionalCheckFailed`.
     pub fn reason_codes(&self) -> impl Iterator<Item = &'static str> {
-        self.reasons.iter().map(|reason| match reason.as_ref().map(|reason| reason.kind) {
-            None => "None",
-            Some(ErrorKind::ConditionalCheckFailed) => "ConditionalCheckFailed",
-            Some(_) => "ValidationError",
-        })
+        self.reasons.iter().map(|reason| reason.as_ref().map_or("None", |error| error.kind.code()))
+    }
+
+    /// Continues the message with detail that helps, and that DynamoDB does not give.
+    pub(super) fn advising(mut self, advice: impl AsRef<str>) -> Self {
+        self.message += advice.as_ref();
+        self.advice += advice.as_ref().len();
+        self
+    }
+
+    /// Puts words before the message.
+    pub(super) fn after(self, opening: &str) -> Self {
+        Self { message: format!("{opening}{}", self.message), ..self }
+    }
+
+    /// The refusal of a whole transaction, with a reason for each action at fault.
+    pub(super) fn cancellation(reasons: Vec<Option<Self>>, capacity: Capacity) -> Self {
+        let error = Self { reasons, capacity, ..Self::new(ErrorKind::TransactionCanceled, "") };
+        let codes = Vec::from_iter(error.reason_codes()).join(", ");
+        error.after(&format!(
+            "Transaction cancelled, please refer cancellation reasons for specific reasons [{codes}]"
+        ))
     }
 
     /// Names the request parameter, such as `FilterExpression`, that the error is about.
     pub(super) fn within(self, parameter: &str) -> Self {
-        Self { message: format!("Invalid {parameter}: {}", self.message), ..self }
+        self.after(&format!("Invalid {parameter}: "))
     }
 
     /// A validation error behind the words that DynamoDB opens most of them with.
@@ -76,6 +111,24 @@ impl ErrorKind {
             Self::ConditionalCheckFailed => "ConditionalCheckFailedException",
             Self::TransactionCanceled => "TransactionCanceledException",
             Self::DuplicateItem => "DuplicateItemException",
+            Self::IdempotentParameterMismatch => "IdempotentParameterMismatchException",
+            Self::LimitExceeded => "LimitExceededException",
+            Self::AccessDenied => "AccessDeniedException",
+            Self::TableNotFound => "TableNotFoundException",
+            Self::TableAlreadyExists => "TableAlreadyExistsException",
+            Self::BackupNotFound => "BackupNotFoundException",
+            Self::PointInTimeRecoveryUnavailable => "PointInTimeRecoveryUnavailableException",
+            Self::InvalidRestoreTime => "InvalidRestoreTimeException",
+            Self::ExpiredIterator => "ExpiredIteratorException",
+            Self::TrimmedDataAccess => "TrimmedDataAccessException",
+        }
+    }
+
+    /// The name for one action of a transaction or one statement of a batch.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Validation => "ValidationError",
+            _ => self.name().trim_end_matches("Exception"),
         }
     }
 }

@@ -1,18 +1,20 @@
 //! Items: named values, shared and immutable.
 
-use std::{fmt, sync::Arc};
+use std::{cmp::Ordering, fmt, sync::Arc};
 
 use itertools::Itertools;
 
 use super::{Name, Value, syntax::quote_text};
 
 /// An item, a key or the contents of a map. It is one pointer, so indexes and results share it.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Item(Arc<Attributes>);
 
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 struct Attributes {
-    by_name: Box<[(Name, Value)]>,
+    /// Ascending. Items with the same attributes can share the list.
+    names: Arc<[Name]>,
+    values: Box<[Value]>,
     size: usize,
 }
 
@@ -21,27 +23,27 @@ const SHORT: usize = 16;
 
 impl Item {
     pub fn get(&self, name: &str) -> Option<&Value> {
-        let attributes = &self.0.by_name;
-        let position = if attributes.len() <= SHORT {
-            attributes.iter().position(|(own, _)| **own == *name)
+        let names = &self.0.names;
+        let position = if names.len() <= SHORT {
+            names.iter().position(|own| **own == *name)
         } else {
-            attributes.binary_search_by(|(own, _)| (**own).cmp(name)).ok()
+            names.binary_search_by(|own| (**own).cmp(name)).ok()
         };
-        position.map(|position| &attributes[position].1)
+        self.0.values.get(position?)
     }
 
     /// The attributes, ordered by name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Value)> + Clone {
-        self.0.by_name.iter().map(|(name, value)| (name, value))
+        self.0.names.iter().zip(&self.0.values)
     }
 
     /// How many attributes there are.
     pub fn len(&self) -> usize {
-        self.0.by_name.len()
+        self.0.values.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.by_name.is_empty()
+        self.0.values.is_empty()
     }
 
     /// The bytes that count towards the item limit and capacity units.
@@ -52,7 +54,7 @@ impl Item {
     /// A copy with one attribute added or replaced.
     #[must_use]
     pub fn with(&self, name: Name, value: Value) -> Self {
-        self.0.by_name.iter().cloned().chain([(name, value)]).collect()
+        self.revised(self.cloned().chain([(name, value)]).collect())
     }
 
     /// A copy that lacks one attribute.
@@ -64,19 +66,22 @@ impl Item {
     /// A copy with just the attributes whose names pass `keep`.
     #[must_use]
     pub fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
-        Self::from_sorted(self.0.by_name.iter().filter(|(name, _)| keep(name)).cloned().collect())
+        let kept = self.iter().filter(|(name, _)| keep(name));
+        self.revised(kept.map(|(name, value)| (name.clone(), value.clone())).collect())
     }
 
-    fn from_sorted(by_name: Box<[(Name, Value)]>) -> Self {
-        let size = by_name.iter().map(|(name, value)| name.len() + value.size()).sum();
-        Self(Arc::new(Attributes { by_name, size }))
+    /// An item of distinct, ascending names and a value for each.
+    pub(super) fn from_columns(names: Arc<[Name]>, values: Box<[Value]>) -> Self {
+        let size = names.iter().zip(&values).map(|(name, value)| name.len() + value.size()).sum();
+        Self(Arc::new(Attributes { names, values, size }))
     }
-}
 
-/// Of two attributes with one name, the later wins.
-impl FromIterator<(Name, Value)> for Item {
-    fn from_iter<I: IntoIterator<Item = (Name, Value)>>(attributes: I) -> Self {
-        let mut attributes = Vec::from_iter(attributes);
+    /// An item of `attributes`, which shares this one's names if it has the same.
+    pub(super) fn revised(&self, attributes: Vec<(Name, Value)>) -> Self {
+        Self::sharing(Some(&self.0.names), attributes)
+    }
+
+    fn sharing(known: Option<&Arc<[Name]>>, mut attributes: Vec<(Name, Value)>) -> Self {
         attributes.sort_by(|left, right| left.0.cmp(&right.0));
         attributes.dedup_by(|later, kept| {
             let repeated = later.0 == kept.0;
@@ -85,7 +90,38 @@ impl FromIterator<(Name, Value)> for Item {
             }
             repeated
         });
-        Self::from_sorted(attributes.into())
+        let names = attributes.iter().map(|(name, _)| name);
+        let names = match known {
+            Some(known) if known.iter().eq(names.clone()) => known.clone(),
+            _ => names.cloned().collect(),
+        };
+        // Collecting in place would leave the values in a block of the pairs' size.
+        let mut values = Vec::with_capacity(attributes.len());
+        values.extend(attributes.into_iter().map(|(_, value)| value));
+        Self::from_columns(names, values.into())
+    }
+
+    fn cloned(&self) -> impl Iterator<Item = (Name, Value)> {
+        self.iter().map(|(name, value)| (name.clone(), value.clone()))
+    }
+}
+
+/// Of two attributes with one name, the later wins.
+impl FromIterator<(Name, Value)> for Item {
+    fn from_iter<I: IntoIterator<Item = (Name, Value)>>(attributes: I) -> Self {
+        Self::sharing(None, Vec::from_iter(attributes))
+    }
+}
+
+impl Ord for Item {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.iter().cmp(other.iter())
+    }
+}
+
+impl PartialOrd for Item {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

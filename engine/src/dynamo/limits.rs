@@ -46,3 +46,15 @@ pub const STATEMENT_CHARACTERS: usize = 8192;
 pub const STATEMENT_PARTITIONS: usize = 50;
 /// Segments of a parallel Scan.
 pub const SCAN_SEGMENTS: u32 = 1_000_000;
+/// Statements in one BatchExecuteStatement.
+pub const BATCH_STATEMENTS: usize = 25;
+/// The body of one request.
+pub const REQUEST_BYTES: usize = 16 * 1024 * 1024;
+/// Tables in one region, by the default quota.
+pub const TABLES: usize = 2500;
+/// Tags on one table.
+pub const TAGS: usize = 50;
+/// Records that one GetRecords returns.
+pub const STREAM_RECORDS: usize = 1000;
+/// The longest window of point-in-time recovery.
+pub const RECOVERY_DAYS: u8 = 35;

@@ -20,6 +20,9 @@ pub struct Number {
     negative: bool,
 }
 
+pub(super) const UNDERFLOW: &str =
+    "Number underflow. Attempting to store a number with magnitude smaller than supported range";
+
 const MAX_DIGITS: u32 = 38;
 const MAX_POWER: i64 = 125;
 const MIN_POWER: i64 = -130;
@@ -111,15 +114,30 @@ impl Number {
         bytes
     }
 
+    /// The canonical text without its sign, in pieces and with no allocation.
+    pub(super) fn spell_magnitude(&self, mut emit: impl FnMut(&str)) {
+        let mut buffer = itoa::Buffer::new();
+        let digits = match self.halves {
+            [0, low] => buffer.format(low),
+            _ => buffer.format(self.coefficient()),
+        };
+        let scale = self.scale() as usize;
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(scale));
+        emit(if whole.is_empty() { "0" } else { whole });
+        (0..self.exponent).for_each(|_| emit("0"));
+        if scale > 0 {
+            emit(".");
+            (fraction.len()..scale).for_each(|_| emit("0"));
+            emit(fraction);
+        }
+    }
+
     fn checked(negative: bool, coefficient: u128, exponent: i64) -> Result<Self, Error> {
-        let Some(log) = coefficient.checked_ilog10() else { return Ok(Self::ZERO) };
-        match exponent.saturating_add(log.into()) {
+        match exponent.saturating_add(coefficient.checked_ilog10().unwrap_or(0).into()) {
             power if power > MAX_POWER => Err(Error::validation(
                 "Number overflow. Attempting to store a number with magnitude larger than supported range",
             )),
-            power if power < MIN_POWER => Err(Error::validation(
-                "Number underflow. Attempting to store a number with magnitude smaller than supported range",
-            )),
+            power if power < MIN_POWER => Err(Error::validation(UNDERFLOW)),
             _ => Some(Self::normalised(negative, coefficient, exponent as i16))
                 .filter(|number| u32::from(number.digits) <= MAX_DIGITS)
                 .ok_or_else(too_precise),
@@ -185,11 +203,15 @@ impl FromStr for Number {
             .take(whole.len() + fraction.len() - trailing_zeros)
             .try_fold(0u128, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()))
             .ok_or_else(too_precise)?;
-        // Only digits are left, so a power that does not parse is far out of range.
-        let power = power.parse().unwrap_or(i64::MAX);
-        let exponent = if power_negative { -power } else { power }
-            .saturating_add(trailing_zeros as i64 - fraction.len() as i64);
-        Self::checked(negative, coefficient, exponent)
+        let power: i64 = power.parse().map_err(|_| malformed())?;
+        // Even zero is refused for an exponent out of range.
+        let shift =
+            if coefficient == 0 { 0 } else { trailing_zeros as i64 - fraction.len() as i64 };
+        Self::checked(
+            negative,
+            coefficient,
+            if power_negative { -power } else { power }.saturating_add(shift),
+        )
     }
 }
 
@@ -199,12 +221,8 @@ fn split_sign(text: &str) -> (bool, &str) {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scale = self.scale() as usize;
-        let mut text = format!("{:0width$}", self.coefficient(), width = scale + 1);
-        match usize::try_from(self.exponent) {
-            Ok(zeros) => text.extend(std::iter::repeat_n('0', zeros)),
-            Err(_) => text.insert(text.len() - scale, '.'),
-        }
+        let mut text = String::new();
+        self.spell_magnitude(|piece| text += piece);
         f.pad_integral(!self.negative, "", &text)
     }
 }

@@ -150,6 +150,22 @@ impl Request {
         }
     }
 
+    /// The table and the key, or the whole item, of each write in the request.
+    pub fn targets(&self) -> Vec<(&Name, &Item)> {
+        match self {
+            Self::Put(Put { table, item: key, .. })
+            | Self::Update(Update { table, key, .. })
+            | Self::Delete(Delete { table, key, .. }) => vec![(table, key)],
+            Self::TransactWrite(writes) => writes.iter().map(Write::target).collect(),
+            Self::BatchWrite(writes) => Vec::from_iter(writes.iter().map(|write| match write {
+                BatchWrite::Put { table, item: key } | BatchWrite::Delete { table, key } => {
+                    (table, key)
+                }
+            })),
+            _ => Vec::new(),
+        }
+    }
+
     /// The request for the page after `last_key`. Only a Query or a Scan has one.
     pub fn next_page(&self, last_key: Item) -> Option<Self> {
         let start_key = Some(last_key);
@@ -157,6 +173,18 @@ impl Request {
             Self::Query(query) => Some(Self::Query(Query { start_key, ..query.clone() })),
             Self::Scan(scan) => Some(Self::Scan(Scan { start_key, ..scan.clone() })),
             _ => None,
+        }
+    }
+}
+
+impl Write {
+    /// The table, and the key or the whole item.
+    pub fn target(&self) -> (&Name, &Item) {
+        match self {
+            Self::Put(Put { table, item: key, .. })
+            | Self::Update(Update { table, key, .. })
+            | Self::Delete(Delete { table, key, .. })
+            | Self::Check(ConditionCheck { table, key, .. }) => (table, key),
         }
     }
 }

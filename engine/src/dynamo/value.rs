@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref, sync::Arc};
 use base64::{display::Base64Display, prelude::BASE64_STANDARD};
 use itertools::Itertools;
 
-use super::{Error, Item, Name, Number, limits, syntax::quote_text};
+use super::{Error, Item, Number, limits, syntax::quote_text};
 
 /// An attribute's value. Cloning is cheap.
 ///
@@ -71,6 +71,15 @@ impl Value {
         }
     }
 
+    /// A scalar with no quotation marks, as DynamoDB's messages show it.
+    pub(super) fn bare(&self) -> String {
+        match self {
+            Self::S(text) => text.to_string(),
+            Self::B(bytes) => Base64Display::new(bytes, &BASE64_STANDARD).to_string(),
+            other => other.to_string(),
+        }
+    }
+
     /// One of [`Value::TYPE_NAMES`].
     pub fn type_name(&self) -> &'static str {
         match self {
@@ -122,9 +131,9 @@ impl Value {
     }
 }
 
-pub(super) fn check_attribute_name(name: &Name) -> Result<(), Error> {
+pub(super) fn check_attribute_name(name: &str) -> Result<(), Error> {
     match name.len() {
-        0 => Err(Error::invalid_parameter("Empty attribute name")),
+        0 => Err(Error::validation("Empty attribute name")),
         1..=limits::ATTRIBUTE_NAME_BYTES => Ok(()),
         _ => Err(Error::invalid_parameter(
             "Attribute name is too large, must be less than 65536 bytes",
@@ -133,7 +142,9 @@ pub(super) fn check_attribute_name(name: &Name) -> Result<(), Error> {
 }
 
 pub(super) fn too_deep() -> Error {
-    Error::validation("Nesting Levels have exceeded supported limits")
+    Error::validation(
+        "Nesting Levels have exceeded supported limits: Attributes in the item have nested levels beyond supported limit",
+    )
 }
 
 fn empty_set() -> Error {

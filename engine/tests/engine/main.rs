@@ -5,6 +5,7 @@
 mod check;
 mod document;
 mod dynamo;
+mod endpoint;
 mod file;
 mod import;
 mod load;

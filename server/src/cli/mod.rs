@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod cost;
+mod emulate;
 mod explain;
 mod export;
 mod import;
@@ -52,6 +53,7 @@ enum Command {
     Simulate(simulate::Simulate),
     Cost(cost::Cost),
     Export(export::Export),
+    Emulate(emulate::Emulate),
 }
 
 /// How a command ended, and so its exit status.
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(simulate) => simulate.run(),
         Command::Cost(cost) => cost.run(),
         Command::Export(export) => export.run(),
+        Command::Emulate(emulate) => emulate.run(),
     };
     ExitCode::from(ended.unwrap_or_else(Failure::report) as u8)
 }

@@ -57,7 +57,7 @@ impl Serve {
     }
 
     async fn serve(self) -> Result<Outcome, Failure> {
-        let listener = self.listen().await?;
+        let listener = listen(&self.host, self.port).await?;
         let address = listener.local_addr().map_err(cannot_serve)?;
         let store = self.open_store()?;
         let stop_requested = stop_signal().map_err(cannot_serve)?;
@@ -83,15 +83,6 @@ impl Serve {
         Ok(Outcome::Fine)
     }
 
-    async fn listen(&self) -> Result<TcpListener, Failure> {
-        let (host, port) = (self.host.trim_matches(['[', ']']), self.port);
-        TcpListener::bind((host, port)).await.map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => Failure::new(format!("port {port} is in use"))
-                .hint("Keywright may be running already. If not, choose another with --port."),
-            _ => Failure::new(format!("cannot listen on {host}, port {port}: {error}")),
-        })
-    }
-
     fn open_store(&self) -> Result<Store, Failure> {
         const HINT: &str = "--data chooses another folder.";
         let usual = || Some(ProjectDirs::from("", "", "keywright")?.data_local_dir().to_owned());
@@ -106,7 +97,16 @@ impl Serve {
     }
 }
 
-fn local_url(address: SocketAddr) -> String {
+pub(super) async fn listen(host: &str, port: u16) -> Result<TcpListener, Failure> {
+    let host = host.trim_matches(['[', ']']);
+    TcpListener::bind((host, port)).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => Failure::new(format!("port {port} is in use"))
+            .hint("Keywright may be running already. If not, choose another with --port."),
+        _ => Failure::new(format!("cannot listen on {host}, port {port}: {error}")),
+    })
+}
+
+pub(super) fn local_url(address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         return format!("http://localhost:{}", address.port());
     }
@@ -114,7 +114,7 @@ fn local_url(address: SocketAddr) -> String {
 }
 
 #[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -127,11 +127,11 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = signal::windows::ctrl_c()?;
     Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }
 
-fn cannot_serve(error: io::Error) -> Failure {
+pub(super) fn cannot_serve(error: io::Error) -> Failure {
     Failure::new(format!("cannot start the server: {error}"))
 }

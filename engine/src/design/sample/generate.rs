@@ -158,7 +158,8 @@ impl<'a> Generator<'a> {
         free
     }
 
-    fn parents_first(&self, entities: &[Arc<Entity>]) -> Vec<Arc<Entity>> {
+    /// The entities, each after those that it refers to.
+    pub fn parents_first(&self, entities: &[Arc<Entity>]) -> Vec<Arc<Entity>> {
         let mut waiting = entities.to_vec();
         let mut ordered = Vec::new();
         while !waiting.is_empty() {

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, cmp::Ordering};
 
 use super::operand::{
-    constant, document_path, function, misplaced, require_type, resolve, storable,
+    bracketed, constant, document_path, function, misplaced, quoted, require_type, resolve,
+    storable,
 };
 use crate::dynamo::{
     Error, Item, KeyType, Value, limits,
@@ -101,7 +102,9 @@ impl<'a> Condition<'a> {
             };
             if let Some(unmet) = unmet {
                 return Err(Error::validation(format!(
-                    "The BETWEEN operator requires {unmet}; lower bound operand: {low}, upper bound operand: {high}"
+                    "The BETWEEN operator requires {unmet}; lower bound operand: {}, upper bound operand: {}",
+                    quoted(low),
+                    quoted(high)
                 )));
             }
         }
@@ -130,8 +133,7 @@ impl<'a> Condition<'a> {
                 match type_name.constant().and_then(Value::as_str) {
                     Some(unknown) if !Value::TYPE_NAMES.contains(&unknown) => {
                         Err(Error::validation(format!(
-                            "Invalid attribute type name found; type: {unknown}, valid types: {}",
-                            Value::TYPE_NAMES.join(", ")
+                            "Invalid attribute type name found; type: {unknown}, valid types: {{N,BS,L,B,NULL,M,S,SS,NS,BOOL}}"
                         )))
                     }
                     _ => Ok(Self::HasType(document_path(path, name)?, type_name)),
@@ -217,7 +219,8 @@ impl<'a> Operand<'a> {
         match (Self::typed(left, types, &operator)?, Self::typed(right, types, &operator)?) {
             (Self::Path(left), Self::Path(right)) if left == right => {
                 Err(Error::validation(format!(
-                    "The first operand must be distinct from the remaining operands for this operator or function; operator: {operator}, first operand: {left}"
+                    "The first operand must be distinct from the remaining operands for this operator or function; operator: {operator}, first operand: {}",
+                    bracketed(left)
                 )))
             }
             pair => Ok(pair),

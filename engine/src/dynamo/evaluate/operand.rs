@@ -58,7 +58,7 @@ pub(super) fn sum(left: &Value, right: &Value, subtract: bool) -> Result<Value, 
 }
 
 /// The value at a path, if the item has one there.
-pub(super) fn resolve<'a>(path: &Path, item: &'a Item) -> Option<&'a Value> {
+pub fn resolve<'a>(path: &Path, item: &'a Item) -> Option<&'a Value> {
     path.steps.iter().try_fold(item.get(&path.root.name)?, |value, step| match (value, step) {
         (Value::M(map), Step::Key(key)) => map.get(&key.name),
         (Value::L(list), Step::Index(position)) => list.get(*position),
@@ -110,6 +110,20 @@ pub(super) fn require_type(
         ))),
         _ => Ok(()),
     }
+}
+
+/// A path as DynamoDB's messages show it, such as `[a, b, [0]]`.
+pub(super) fn bracketed(path: &Path) -> String {
+    let steps = path.steps.iter().map(|step| match step {
+        Step::Key(key) => format!(", {}", key.name),
+        Step::Index(position) => format!(", [{position}]"),
+    });
+    format!("[{}{}]", path.root.name, String::from_iter(steps))
+}
+
+/// A scalar as DynamoDB's messages show it.
+pub(super) fn quoted(value: &Value) -> String {
+    format!("AttributeValue: {{{}:{}}}", value.type_name(), value.bare())
 }
 
 pub(super) fn misplaced(function: &str) -> Error {

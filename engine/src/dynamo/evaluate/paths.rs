@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
+use super::operand::bracketed;
 use crate::dynamo::{
     Error, Item, Name, Value, limits,
     syntax::{Path, Step},
@@ -36,12 +39,14 @@ impl Selection {
 
 impl<T> PathTree<T> {
     pub(super) fn new<'a>(leaves: impl IntoIterator<Item = (&'a Path, T)>) -> Result<Self, Error> {
-        let mut leaves = Vec::from_iter(leaves);
-        leaves.sort_by_key(|(path, _)| *path);
-        // In this order, paths that clash are neighbours.
-        leaves.windows(2).try_for_each(|pair| check_apart(pair[0].0, pair[1].0))?;
+        let mut leaves = Vec::from_iter(leaves.into_iter().enumerate());
+        leaves.sort_by_key(|(_, (path, _))| *path);
+        // In this order, paths that clash are neighbours. The refusal names them as they were given.
+        for ((first, (one, _)), (second, (two, _))) in leaves.iter().tuple_windows() {
+            if first < second { check_apart(one, two) } else { check_apart(two, one) }?;
+        }
         let mut tree = Self(BTreeMap::new());
-        for (path, leaf) in leaves {
+        for (_, (path, leaf)) in leaves {
             if path.steps.len() >= limits::NESTING {
                 return Err(Error::validation(format!(
                     "The document path has too many nesting levels; nesting levels: {}",
@@ -112,6 +117,8 @@ fn check_apart(one: &Path, two: &Path) -> Result<(), Error> {
         None => "overlap",
     };
     Err(Error::validation(format!(
-        "Two document paths {clash} with each other; must remove or rewrite one of these paths; path one: {one}, path two: {two}"
+        "Two document paths {clash} with each other; must remove or rewrite one of these paths; path one: {}, path two: {}",
+        bracketed(one),
+        bracketed(two)
     )))
 }

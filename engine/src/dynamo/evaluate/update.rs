@@ -66,7 +66,7 @@ impl<'a> Edits<'a> {
             attributes
                 .extend(apply_node(node, map.get(name), old)?.map(|value| (name.clone(), value)));
         }
-        Ok(attributes.into_iter().collect())
+        Ok(map.revised(attributes))
     }
 }
 
@@ -104,9 +104,21 @@ fn apply_to_list(
 
 impl<'a> Edit<'a> {
     fn compile(action: &'a Action) -> Result<Self, Error> {
-        let typed = |operand, types: &[&str], operator| {
+        let typed = |operand, types: &[&str], operator: &str| {
             let value = storable(operand)?;
-            require_type(Some(&value), types, operator).map(|()| value)
+            let found = match value.type_name() {
+                accepted if types.contains(&accepted) => return Ok(value),
+                "S" => "STRING",
+                "N" => "NUMBER",
+                "B" => "BINARY",
+                "BOOL" => "BOOLEAN",
+                "L" => "LIST",
+                "M" => "MAP",
+                other => other,
+            };
+            Err(Error::validation(format!(
+                "Incorrect operand type for operator or function; operator: {operator}, operand type: {found}, typeSet: ALLOWED_FOR_ADD_OPERAND"
+            )))
         };
         match action {
             Action::Set(_, value) => match &value.kind {
@@ -198,9 +210,7 @@ impl<'a> Term<'a> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
             Self::Path(path) => resolve(path, old).cloned().ok_or_else(|| {
-                Error::validation(format!(
-                    "The provided expression refers to an attribute that does not exist in the item: {path}"
-                ))
+                Error::validation("The provided expression refers to an attribute that does not exist in the item").advising(format!(": {path}"))
             }),
             Self::IfNotExists(path, fallback) => {
                 resolve(path, old).cloned().map_or_else(|| fallback.evaluate(old), Ok)

@@ -1,13 +1,15 @@
 //! PartiQL, as the plain calls that each statement amounts to.
 
+mod dialect;
+mod prepared;
 mod select;
 mod write;
 
 use itertools::Itertools;
 
+pub use self::prepared::{Paging, Prepared, Resume};
 use super::{
-    Database, Error, ErrorKind, Query, Request, Response, TableDefinition, Value, limits,
-    store::KeyTest,
+    Database, Error, ErrorKind, Request, Response, TableDefinition, limits,
     syntax::{Source, Statement, Verb, parse_statement},
 };
 
@@ -38,8 +40,7 @@ pub fn run(database: &mut Database, text: &str) -> Result<Response, Error> {
         ))
     })?;
     let table = database.require(&source(&statement)?.name.name)?.definition();
-    let requests = lower(&statement, table)?;
-    check_dialect(&statement, table, &requests)?;
+    let requests = dialect::lower(&statement, table)?;
     run_lowered(database, &statement, requests)
 }
 
@@ -79,11 +80,7 @@ fn call(database: &mut Database, verb: Verb, request: &Request) -> Result<Respon
         return database.require(&query.table)?.query_filtering_keys(query);
     }
     database.execute(request).or_else(|error| match (error.kind, verb, &error.item) {
-        (ErrorKind::ConditionalCheckFailed, Verb::Insert, Some(_)) => Err(Error {
-            kind: ErrorKind::DuplicateItem,
-            message: "Duplicate primary key exists in table".into(),
-            ..error
-        }),
+        (ErrorKind::ConditionalCheckFailed, Verb::Insert, Some(_)) => Err(duplicate(error)),
         (ErrorKind::ConditionalCheckFailed, Verb::Delete, None) => {
             Ok(Response { capacity: error.capacity, ..Response::default() })
         }
@@ -91,46 +88,8 @@ fn call(database: &mut Database, verb: Verb, request: &Request) -> Result<Respon
     })
 }
 
-/// Refuses what `lower` takes and DynamoDB's PartiQL does not.
-fn check_dialect(
-    statement: &Statement,
-    table: &TableDefinition,
-    requests: &[Request],
-) -> Result<(), Error> {
-    let index = source(statement)?.index.as_ref().and_then(|index| table.index(&index.name));
-    let key = index.map_or(&table.key, |index| &index.key);
-    let [partition] = &key.partition[..] else { return Err(multi_attribute()) };
-    if key.sort.len() > 1 {
-        return Err(multi_attribute());
-    }
-    let partition_of = |request: &Request| -> Option<Value> {
-        match request {
-            Request::Get(get) => get.key.get(&partition.name).cloned(),
-            Request::Query(Query { key_condition, .. }) => (key_condition.conjuncts().into_iter())
-                .find_map(|part| KeyTest::on(&partition.name, part)?.equal_to().cloned()),
-            _ => None,
-        }
-    };
-    let partitions = requests.iter().map(partition_of).dedup().count();
-    let sorts_across = (statement.order.first())
-        .is_some_and(|order| order.by.as_attribute() != Some(&partition.name));
-    Err(Error::validation(match statement.verb {
-        Verb::Upsert => "PartiQL has no UPSERT; use INSERT or UPDATE".into(),
-        Verb::Insert if !statement.actions.is_empty() || statement.condition.is_some() => {
-            "INSERT takes VALUE {…} and no SET, REMOVE or WHERE".into()
-        }
-        _ if partitions > limits::STATEMENT_PARTITIONS => format!(
-            "Too many hash keys specified in WHERE clause: {partitions}, and the limit is {}",
-            limits::STATEMENT_PARTITIONS
-        ),
-        _ if partitions > 1 && sorts_across => format!(
-            "Must have hash key {} first in ORDER BY clause when more than one hash key condition specified in WHERE clause",
-            partition.name
-        ),
-        _ => return Ok(()),
-    }))
-}
-
-fn multi_attribute() -> Error {
-    Error::validation("PartiQL cannot read an index with a multi-attribute key; use a Query")
+/// The failed condition of an `INSERT`, as PartiQL reports it.
+fn duplicate(error: Error) -> Error {
+    let message = "Duplicate primary key exists in table".into();
+    Error { kind: ErrorKind::DuplicateItem, message, ..error }
 }

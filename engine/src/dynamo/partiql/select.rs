@@ -32,9 +32,12 @@ pub fn lower(
         statement.condition.as_ref().and_then(|condition| by_partition(condition, key))
     else {
         if !statement.order.is_empty() {
-            return Err(Error::validation(
-                "Must have at least one non-optional hash key condition in WHERE clause when using ORDER BY clause",
-            ));
+            return Err(Error::validation(match statement.condition {
+                None => "Must have WHERE clause in the statement when using ORDER BY clause.",
+                Some(_) => {
+                    "Must have at least one non-optional hash key condition in WHERE clause when using ORDER BY clause."
+                }
+            }));
         }
         let filter = statement.condition.clone();
         let scan =
@@ -249,7 +252,7 @@ impl Direction {
                 key.attributes().find(|attribute| by.as_attribute() == Some(&attribute.name))
             else {
                 return Err(Error::validation(format!(
-                    "Variable reference {by} in ORDER BY clause must be part of the primary key"
+                    "Attribute {by} in ORDER BY clause must be part of the primary key"
                 )));
             };
             if key.partition.contains(attribute) {

@@ -26,9 +26,10 @@ pub fn lower(statement: &Statement, definition: &TableDefinition) -> Result<Requ
     }
 
     let key = take_equalities(definition.key.attributes(), &mut conditions).map_err(|name| {
-        Error::validation(format!(
-            "Where clause does not contain a mandatory equality on all key attributes: {name} has none"
-        ))
+        Error::validation(
+            "Where clause does not contain a mandatory equality on all key attributes",
+        )
+        .advising(format!(": {name} has none"))
     })?;
     let key = Item::from_iter(key);
     let conditions = conditions.into_iter().cloned();

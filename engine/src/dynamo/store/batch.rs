@@ -11,7 +11,7 @@ use super::{
     write::{Outcome, Prepared},
 };
 use crate::dynamo::{
-    BatchGet, BatchWrite, Error, ErrorKind, Get, Item, Name, Response, Write, evaluate::Selection,
+    BatchGet, BatchWrite, Capacity, Error, Get, Item, Name, Response, Write, evaluate::Selection,
     limits, read_units,
 };
 
@@ -25,13 +25,7 @@ const REPEATED_IN_BATCH: &str = "Provided list of item keys contains duplicates"
 impl Database {
     pub(super) fn transact_write(&mut self, writes: &[Write]) -> Result<Response, Error> {
         check_count("TransactItems", writes.len(), limits::TRANSACTION_ITEMS)?;
-        let prepared = writes.iter().map(|write| match write {
-            Write::Put(put) => Prepared::put(put),
-            Write::Update(update) => Prepared::update(update),
-            Write::Delete(delete) => Prepared::delete(delete),
-            Write::Check(check) => Prepared::check(check),
-        });
-        let prepared: Vec<_> = prepared.try_collect()?;
+        let prepared: Vec<_> = writes.iter().map(Prepared::action).try_collect()?;
         check_transaction_size(prepared.iter().map(|write| write.target))?;
 
         let mut touched = Touched::new(REPEATED_IN_TRANSACTION);
@@ -63,6 +57,9 @@ impl Database {
         let mut touched = Touched::new(REPEATED_IN_BATCH);
         let outcomes = prepared.iter().map(|write| {
             let table = self.require(write.table)?;
+            if !table.definition().key.typed_in(write.target) {
+                return Err(table.key_mismatch());
+            }
             write.decide(table, touched.add(write.table, write.locate(table)?)?, 1.0)
         });
         let outcomes: Vec<_> = outcomes.try_collect()?;
@@ -72,6 +69,14 @@ impl Database {
     pub(super) fn transact_get(&self, gets: &[Get]) -> Result<Response, Error> {
         check_count("TransactItems", gets.len(), limits::TRANSACTION_ITEMS)?;
         let mut touched = Touched::new(REPEATED_IN_TRANSACTION);
+        let mismatches = gets.iter().map(|get| {
+            let table = self.require(&get.table)?;
+            Ok((!table.definition().key.is_all_of(&get.key)).then(|| table.key_mismatch()))
+        });
+        let mismatches: Vec<_> = mismatches.collect::<Result<_, Error>>()?;
+        if mismatches.iter().any(Option::is_some) {
+            return Err(Error::cancellation(mismatches, Capacity::default()));
+        }
         let mut response = Response::default();
         for get in gets {
             let selection = Selection::of_request(get.projection.as_deref())?;
@@ -128,19 +133,14 @@ impl<'a> Touched<'a> {
 
 /// Every action is paid for, although none is applied.
 fn cancellation(writes: &[Prepared], outcomes: Vec<Result<Outcome, Error>>) -> Error {
-    let mut error = Error::new(ErrorKind::TransactionCanceled, "");
-    for (write, outcome) in writes.iter().zip(outcomes) {
-        match &outcome {
-            Ok(outcome) => _ = outcome.charge(write.table, TRANSACTION_FACTOR, &mut error.capacity),
-            Err(reason) => error.capacity += &reason.capacity,
+    let mut capacity = Capacity::default();
+    for (write, outcome) in writes.iter().zip(&outcomes) {
+        match outcome {
+            Ok(outcome) => _ = outcome.charge(write.table, TRANSACTION_FACTOR, &mut capacity),
+            Err(reason) => capacity += &reason.capacity,
         }
-        error.reasons.push(outcome.err());
     }
-    let codes = error.reason_codes().join(", ");
-    let message = format!(
-        "Transaction cancelled, please refer cancellation reasons for specific reasons [{codes}]"
-    );
-    Error { message, ..error }
+    Error::cancellation(outcomes.into_iter().map(Result::err).collect(), capacity)
 }
 
 fn check_count(parameter: &str, count: usize, most: usize) -> Result<(), Error> {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::dynamo::{
     Error, ErrorKind, Get, Item, Name, Request, Response, TableDefinition, error::known_names,
-    evaluate::Selection, read_units,
+    evaluate::Selection, read_units, syntax::Path,
 };
 
 /// DynamoDB in memory. A clone shares every item with the original, so a trial write is cheap.
@@ -20,14 +20,19 @@ pub struct Database {
 
 impl Database {
     pub fn create_table(&mut self, definition: TableDefinition) -> Result<(), Error> {
-        let name = definition.name.clone();
+        self.add_table(Table::new(definition)?)
+    }
+
+    /// Takes in a table with its items.
+    pub fn add_table(&mut self, table: Table) -> Result<(), Error> {
+        let name = table.definition().name.clone();
         if self.tables.contains_key(&name) {
             return Err(Error::new(
                 ErrorKind::ResourceInUse,
                 format!("Table already exists: {name}"),
             ));
         }
-        self.tables.insert(name, Table::new(definition)?);
+        self.tables.insert(name, table);
         Ok(())
     }
 
@@ -84,8 +89,8 @@ impl Database {
     pub fn require(&self, name: &str) -> Result<&Table, Error> {
         self.table(name).ok_or_else(|| {
             let known = known_names("tables", self.tables.keys());
-            let message = format!("Requested resource not found: Table: {name} not found. {known}");
-            Error::new(ErrorKind::ResourceNotFound, message)
+            Error::new(ErrorKind::ResourceNotFound, "Requested resource not found")
+                .advising(format!(": Table: {name} not found. {known}"))
         })
     }
 
@@ -116,6 +121,30 @@ impl Database {
             }
         }
         response
+    }
+}
+
+impl Request {
+    /// The refusals that DynamoDB makes before it looks for a table. Running a request makes them too.
+    pub fn check(&self) -> Result<(), Error> {
+        let projection =
+            |paths: &Option<Vec<Path>>| Selection::of_request(paths.as_deref()).map(drop);
+        match self {
+            Self::Get(get) => projection(&get.projection),
+            Self::Query(query) => query.check(),
+            Self::Scan(scan) => scan.check(),
+            Self::Put(put) => Prepared::put(put).map(drop),
+            Self::Update(update) => Prepared::update(update).map(drop),
+            Self::Delete(delete) => Prepared::delete(delete).map(drop),
+            Self::TransactWrite(writes) => {
+                writes.iter().try_for_each(|write| Prepared::action(write).map(drop))
+            }
+            Self::TransactGet(gets) => gets.iter().try_for_each(|get| projection(&get.projection)),
+            Self::BatchGet(tables) => {
+                tables.iter().try_for_each(|table| projection(&table.projection))
+            }
+            Self::BatchWrite(_) => Ok(()),
+        }
     }
 }
 

@@ -24,13 +24,13 @@ pub enum Test {
 
 /// The positions whose keys meet `condition`.
 pub fn key_range(condition: &Expr, key: &KeySchema) -> Result<Range<Position>, Error> {
-    let invalid = |error: Error| error.within("KeyConditionExpression");
-    Condition::compile(condition).map_err(invalid)?;
-    let tests = condition
-        .conjuncts()
-        .into_iter()
-        .map(|part| KeyTest::read(part).ok_or_else(|| unsupported(part)));
-    let tests = tests.collect::<Result<Vec<_>, _>>().map_err(invalid)?;
+    let tests = key_tests(condition)?;
+    let (given, defined) = (tests.len(), key.attributes().count());
+    if given > defined.max(2) {
+        return Err(Error::validation(format!(
+            "The number of query conditions ({given}) exceeds the number of key attributes defined in the schema ({defined})"
+        )));
+    }
     let test_of =
         |name: &str| tests.iter().find(|test| **test.attribute == *name).map(|test| &test.test);
 
@@ -38,9 +38,13 @@ pub fn key_range(condition: &Expr, key: &KeySchema) -> Result<Range<Position>, E
     {
         return Err(missed(absent));
     }
-    for (position, test) in tests.iter().enumerate() {
-        test.check(key, &tests[..position])?;
+    if let (Some(sort), true) =
+        (key.sort.first(), key.sort.iter().all(|it| test_of(&it.name).is_none()))
+        && given > key.partition.len()
+    {
+        return Err(missed(sort));
     }
+    tests.iter().try_for_each(|test| test.check(key))?;
     key.check_values(|name| test_of(name).map(Test::low), None)?;
     key.check_values(|name| test_of(name).map(Test::high), None)?;
 
@@ -50,14 +54,12 @@ pub fn key_range(condition: &Expr, key: &KeySchema) -> Result<Range<Position>, E
     }
     let (fixed, open) = key.sort.split_at(key.sort.iter().map_while(equal_to).count());
     if let [first, later @ ..] = open
-        && later.iter().any(|attribute| test_of(&attribute.name).is_some())
+        && let Some(named) = later.iter().find(|attribute| test_of(&attribute.name).is_some())
     {
-        return Err(match test_of(&first.name) {
-            None => missed(first),
-            Some(_) => {
-                not_supported(format!("{} needs =, because a later sort key is named", first.name))
-            }
-        });
+        return Err(Error::validation(format!(
+            "RANGE key attributes {} must have equality conditions specified in the query because a condition is present on key attribute {}",
+            first.name, named.name
+        )));
     }
     let partition = Prefix::partition(key.partition.iter().filter_map(equal_to));
     let prefix = fixed.iter().filter_map(equal_to).fold(partition, Prefix::then);
@@ -65,6 +67,24 @@ pub fn key_range(condition: &Expr, key: &KeySchema) -> Result<Range<Position>, E
         Some(test) => test.range(prefix),
         None => prefix.first()..prefix.past(),
     })
+}
+
+/// The tests of a key condition that is sound whatever the key.
+pub(super) fn key_tests(condition: &Expr) -> Result<Vec<KeyTest<'_>>, Error> {
+    let invalid = |error: Error| error.within("KeyConditionExpression");
+    Condition::compile(condition).map_err(invalid)?;
+    let mut tests = Vec::<KeyTest>::new();
+    for part in condition.conjuncts() {
+        let test = KeyTest::read(part).ok_or_else(|| unsupported(part))?;
+        if tests.iter().any(|earlier| earlier.attribute == test.attribute) {
+            let error = Error::validation(
+                "KeyConditionExpressions must only contain one condition per key",
+            );
+            return Err(invalid(error).advising(format!(", and {} has more", test.attribute)));
+        }
+        tests.push(test);
+    }
+    Ok(tests)
 }
 
 impl<'a> KeyTest<'a> {
@@ -98,19 +118,17 @@ impl<'a> KeyTest<'a> {
         Self::read(condition).filter(|read| **read.attribute == *attribute).map(|read| read.test)
     }
 
-    fn check(&self, key: &KeySchema, earlier: &[Self]) -> Result<(), Error> {
+    fn check(&self, key: &KeySchema) -> Result<(), Error> {
         let name = self.attribute;
         let Some(attribute) = key.attributes().find(|attribute| attribute.name == *name) else {
             return Err(not_supported(format!("{name} is not part of the key")));
         };
-        if earlier.iter().any(|test| test.attribute == name) {
-            return Err(Error::validation(format!(
-                "KeyConditionExpressions must only contain one condition per key, and {name} has more"
-            )));
-        }
         if KeyType::of(self.test.low()) != Some(attribute.key_type) {
-            return Err(Error::invalid_parameter(format!(
-                "Condition parameter type does not match schema type: {name} is {}, not {}",
+            return Err(Error::invalid_parameter(
+                "Condition parameter type does not match schema type",
+            )
+            .advising(format!(
+                ": {name} is {}, not {}",
                 attribute.key_type,
                 self.test.low().type_name()
             )));
@@ -131,7 +149,16 @@ impl Test {
         }
     }
 
-    fn low(&self) -> &Value {
+    /// Whether a read in this direction can find nothing after `value`.
+    pub fn ends_at(&self, value: &Value, descending: bool) -> bool {
+        let (closed, bound) =
+            if descending { (Comparator::Ge, self.low()) } else { (Comparator::Le, self.high()) };
+        let closed = matches!(self, Self::Between(..))
+            || self.equal_to().or(self.compared_with(closed)).is_some();
+        closed && bound == value
+    }
+
+    pub fn low(&self) -> &Value {
         let (Self::Compare(_, low) | Self::Between(low, _) | Self::BeginsWith(low)) = self;
         low
     }
@@ -170,7 +197,8 @@ fn unsupported(condition: &Expr) -> Error {
         _ if condition.paths().any(|path| !path.steps.is_empty()) => {
             return Error::validation(
                 "KeyConditionExpressions cannot have conditions on nested attributes",
-            );
+            )
+            .within("KeyConditionExpression");
         }
         _ => {
             return not_supported(format!(
@@ -186,5 +214,5 @@ fn missed(attribute: &KeyAttribute) -> Error {
 }
 
 fn not_supported(reason: String) -> Error {
-    Error::validation(format!("Query key condition not supported: {reason}"))
+    Error::validation("Query key condition not supported").advising(format!(": {reason}"))
 }

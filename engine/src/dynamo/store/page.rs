@@ -4,7 +4,11 @@ use std::ops::{Bound, RangeBounds};
 
 use itertools::{Either, Itertools};
 
-use super::{Table, key_condition::key_range, position::Position};
+use super::{
+    Table,
+    key_condition::{key_range, key_tests},
+    position::Position,
+};
 use crate::dynamo::{
     Error, IndexDefinition, Item, KeySchema, Name, Projection, Query, Response, Scan, Segment,
     Select,
@@ -24,6 +28,8 @@ struct Options<'a> {
     limit: Option<u32>,
     start_key: Option<&'a Item>,
     consistent: bool,
+    /// Whether a local index fetches for the filter's sake.
+    filter_fetches: bool,
 }
 
 macro_rules! options_of {
@@ -36,8 +42,23 @@ macro_rules! options_of {
             limit: $request.limit,
             start_key: $request.start_key.as_ref(),
             consistent: $request.consistent,
+            filter_fetches: true,
         }
     };
+}
+
+impl Query {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        key_tests(&self.key_condition)?;
+        options_of!(self).compile().map(drop)
+    }
+}
+
+impl Scan {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.segment.map(hash_range).transpose()?;
+        options_of!(self).compile().map(drop)
+    }
 }
 
 impl Table {
@@ -58,7 +79,7 @@ impl Table {
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> Result<Response, Error> {
-        let reader = Reader::new(self, options_of!(scan))?;
+        let reader = Reader::new(self, Options { filter_fetches: false, ..options_of!(scan) })?;
         let (first, last) = hash_range(scan.segment.unwrap_or(Segment { number: 0, total: 1 }))?;
         let end =
             last.checked_add(1).map(Position::at_hash).map_or(Bound::Unbounded, Bound::Excluded);
@@ -77,14 +98,20 @@ impl Table {
 
 /// The first and last hash of a segment.
 fn hash_range(Segment { number, total }: Segment) -> Result<(u64, u64), Error> {
-    if number >= total || total > limits::SCAN_SEGMENTS {
+    let most = limits::SCAN_SEGMENTS;
+    if total > most {
+        return Err(Error::validation(format!("TotalSegments must be at most {most}")));
+    } else if number >= total {
         return Err(Error::validation(format!(
-            "The Segment parameter is zero-based and must be less than parameter TotalSegments, which is at most {}: Segment: {number}, TotalSegments: {total}",
-            limits::SCAN_SEGMENTS
+            "The Segment parameter is zero-based and must be less than parameter TotalSegments: Segment: {number} is not less than TotalSegments: {total}"
         )));
     }
     let start = |number: u32| (u128::from(number) << 64).div_ceil(total.into());
     Ok((start(number) as u64, (start(number + 1) - 1) as u64))
+}
+
+fn within_partition(bounds: &Bounds, position: &Position) -> bool {
+    matches!(&bounds.0, Bound::Included(first) if first.hash == position.hash)
 }
 
 /// A read whose options DynamoDB accepts.
@@ -100,11 +127,8 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(table: &'a Table, options: Options<'a>) -> Result<Self, Error> {
-        options.check()?;
+        let (filter, selection) = options.compile()?;
         let index = options.index.map(|name| table.definition().require_index(name)).transpose()?;
-        let filter = options.filter.map(Condition::compile).transpose();
-        let filter = filter.map_err(|error| error.within("FilterExpression"))?;
-        let selection = Selection::of_request(options.projection)?;
         let mut reader = Self { table, options, index, filter, selection, fetches: false };
         if let Some(index) = index {
             reader.fetches = reader.needs_fetch(index)?;
@@ -121,7 +145,12 @@ impl<'a> Reader<'a> {
             && index.projection != Projection::All;
         let name = &index.name;
         if index.local {
-            let mut filtered = self.options.filter.into_iter().flat_map(Expr::paths);
+            let mut filtered = self
+                .options
+                .filter
+                .filter(|_| self.options.filter_fetches)
+                .into_iter()
+                .flat_map(Expr::paths);
             Ok(wants_more || !lacking.is_empty() || filtered.any(|path| lacks(&&path.root.name)))
         } else if self.options.consistent {
             Err(Error::validation("Consistent reads are not supported on global secondary indexes"))
@@ -163,6 +192,13 @@ impl<'a> Reader<'a> {
             None => Err(Error::validation(
                 "The provided starting key is invalid: The provided key element does not match the schema",
             )),
+            Some(position)
+                if !bounds.contains(&position) && within_partition(&bounds, &position) =>
+            {
+                Err(Error::validation(
+                    "The provided starting key does not match the range key predicate",
+                ))
+            }
             Some(position) if !bounds.contains(&position) => Err(Error::validation(
                 "The provided starting key is outside query boundaries based on provided conditions",
             )),
@@ -236,7 +272,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Options<'_> {
+impl<'a> Options<'a> {
+    fn compile(&self) -> Result<(Option<Condition<'a>>, Option<Selection>), Error> {
+        self.check()?;
+        let filter = self.filter.map(Condition::compile).transpose();
+        let filter = filter.map_err(|error| error.within("FilterExpression"))?;
+        Ok((filter, Selection::of_request(self.projection)?))
+    }
+
     fn check(&self) -> Result<(), Error> {
         Err(Error::validation(match (self.select, self.projection) {
             _ if self.limit == Some(0) => {
@@ -245,8 +288,14 @@ impl Options<'_> {
             (Some(Select::SpecificAttributes), None) => {
                 "Must specify the AttributesToGet or ProjectionExpression when choosing to get SPECIFIC_ATTRIBUTES"
             }
-            (Some(select), Some(_)) if select != Select::SpecificAttributes => {
-                "Cannot specify the ProjectionExpression unless choosing to get SPECIFIC_ATTRIBUTES"
+            (Some(Select::Count), Some(_)) => {
+                "Cannot specify the ProjectionExpression when choosing to get only the Count"
+            }
+            (Some(Select::AllAttributes), Some(_)) => {
+                "Cannot specify the ProjectionExpression when choosing to get ALL_ATTRIBUTES"
+            }
+            (Some(Select::AllProjectedAttributes), Some(_)) => {
+                "Cannot specify the ProjectionExpression when choosing to get ALL_PROJECTED_ATTRIBUTES"
             }
             (Some(Select::AllProjectedAttributes), _) if self.index.is_none() => {
                 "ALL_PROJECTED_ATTRIBUTES can be used only when Querying using an IndexName"

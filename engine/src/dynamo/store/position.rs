@@ -1,6 +1,6 @@
 //! The order in which a table or an index keeps its items.
 
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
 use md5::{Digest, Md5};
 
@@ -20,7 +20,7 @@ pub struct Position {
     /// The upper half of the hash, which decides most comparisons without following a pointer.
     pub hash: u64,
     /// The key's values, encoded so that byte order is key order and distinct keys stay distinct.
-    encoded: Arc<[u8]>,
+    encoded: Box<[u8]>,
 }
 
 /// The leading attributes of a key, which every position in some range starts with.
@@ -33,18 +33,25 @@ pub struct Prefix {
 impl Position {
     /// Where an item, or its key, belongs in its table.
     pub fn in_table(key: &KeySchema, item: &Item) -> Option<Self> {
-        Some(Prefix::of_item(key, item)?.first())
+        key.covers(item).then(|| Prefix::of_item(key, item).first())
     }
 
     /// Where an item belongs in an index, unless it lacks part of the index's key.
     ///
     /// Items that share an index key follow the hash of their table key, as recorded on AWS.
     pub fn in_index(table_key: &KeySchema, index: &IndexDefinition, item: &Item) -> Option<Self> {
-        let mut prefix = Prefix::of_item(&index.key, item)?;
+        let mut prefix = index.key.admits(item).then(|| Prefix::of_item(&index.key, item))?;
         let partition = if index.local { &[][..] } else { &table_key.partition };
         let tie_breakers = || values(partition, item).chain(values(&table_key.sort, item));
         prefix.encoded.extend(upper_half(partition_hash(tie_breakers())).to_be_bytes());
-        Some(tie_breakers().fold(prefix, Prefix::then).first())
+        // That hash runs the values together. A second, of the values kept apart, makes the position
+        // the item's own in fewer bytes than its key would.
+        let start = prefix.encoded.len();
+        prefix = tie_breakers().fold(prefix, Prefix::then);
+        let apart = Md5::digest(&prefix.encoded[start..]);
+        prefix.encoded.truncate(start);
+        prefix.encoded.extend(apart.iter().take(8));
+        Some(prefix.first())
     }
 
     /// The position before every key with this hash.
@@ -59,10 +66,8 @@ impl Prefix {
         key.fold(Self { hash, encoded: Vec::with_capacity(128) }, Self::then)
     }
 
-    fn of_item(key: &KeySchema, item: &Item) -> Option<Self> {
-        key.covers(item).then(|| {
-            values(&key.sort, item).fold(Self::partition(values(&key.partition, item)), Self::then)
-        })
+    fn of_item(key: &KeySchema, item: &Item) -> Self {
+        values(&key.sort, item).fold(Self::partition(values(&key.partition, item)), Self::then)
     }
 
     /// Narrows to keys whose next attribute is `value`.

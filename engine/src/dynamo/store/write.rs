@@ -5,11 +5,17 @@
 use super::{Table, position::Position};
 use crate::dynamo::{
     Capacity, Change, ConditionCheck, Delete, Error, ErrorKind, IndexChange, IndexDefinition,
-    IndexEffect, Item, KeyType, Name, Put, Response, TableDefinition, Update,
-    evaluate::{Condition, Edits, Selection},
+    IndexEffect, Item, KeyAttribute, KeyType, Name, Put, Response, TableDefinition, Update, Value,
+    Write,
+    definition::TOO_LARGE,
+    evaluate::{Condition, Edits},
+    key::EMPTY_INDEX_KEY,
+    limits,
     syntax::{Action, Expr, ReturnValues},
     write_units,
 };
+
+const TOO_LARGE_TO_UPDATE: &str = "Item size to update has exceeded the maximum allowed size";
 
 /// A write request that is sound in itself, whatever the table holds.
 pub(super) struct Prepared<'a> {
@@ -57,7 +63,16 @@ impl<'a> Prepared<'a> {
         )
     }
 
-    pub fn check(check: &'a ConditionCheck) -> Result<Self, Error> {
+    pub fn action(write: &'a Write) -> Result<Self, Error> {
+        match write {
+            Write::Put(put) => Self::put(put),
+            Write::Update(update) => Self::update(update),
+            Write::Delete(delete) => Self::delete(delete),
+            Write::Check(check) => Self::check(check),
+        }
+    }
+
+    fn check(check: &'a ConditionCheck) -> Result<Self, Error> {
         Self::new(
             &check.table,
             &check.key,
@@ -108,16 +123,26 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// Whether the request holds a key value of the wrong type for the table or an index.
+    /// Whether the request's key has the wrong attributes, or a key value the wrong type.
     pub fn has_mistyped_key(&self, definition: &TableDefinition) -> bool {
-        definition.key_attributes().any(|key| {
-            let value = self.target.get(&key.name);
-            value.is_some_and(|value| KeyType::of(value) != Some(key.key_type))
-        })
+        let mistyped = |key: &KeyAttribute| {
+            self.target.get(&key.name).is_some_and(|value| KeyType::of(value) != Some(key.key_type))
+        };
+        match self.effect {
+            Effect::Put => {
+                !definition.key.covers(self.target) || definition.key_attributes().any(mistyped)
+            }
+            _ => !definition.key.is_all_of(self.target),
+        }
     }
 
     /// Works out the write. `factor` multiplies the table's units, should its condition fail.
     pub fn decide(&self, table: &Table, position: Position, factor: f64) -> Result<Outcome, Error> {
+        if let Effect::Update(_, actions) = self.effect
+            && bytes_set(actions) > limits::ITEM_BYTES
+        {
+            return Err(Error::validation(TOO_LARGE_TO_UPDATE));
+        }
         let before = table.rows(None).get(&position).cloned();
         let after = match &self.effect {
             Effect::Put => Ok(Some(self.target.clone())),
@@ -137,7 +162,10 @@ impl<'a> Prepared<'a> {
         }
         let after = after?;
         if let (Effect::Update(..), Some(item)) = (&self.effect, &after) {
-            table.definition().check_item(item)?;
+            table
+                .definition()
+                .check_revision(before.as_ref(), item)
+                .map_err(reworded_for_update)?;
         }
         Ok(Outcome { position, before, after })
     }
@@ -175,9 +203,8 @@ impl<'a> Prepared<'a> {
             (ReturnValues::UpdatedOld, Effect::Update(edits, _)) => {
                 Some(edits.project(before.as_ref()?))
             }
-            (ReturnValues::UpdatedNew, Effect::Update(_, actions)) => {
-                let written = actions.iter().filter(|action| action.operand().is_some());
-                Some(Selection::compile(written.map(Action::path)).ok()?.project(after.as_ref()?))
+            (ReturnValues::UpdatedNew, Effect::Update(edits, _)) => {
+                Some(edits.project(after.as_ref()?))
             }
             _ => None,
         }
@@ -198,7 +225,7 @@ impl Outcome {
         index: &IndexDefinition,
     ) -> Option<(IndexEffect, f64)> {
         let [old, new] = [&self.before, &self.after]
-            .map(|item| item.as_ref().filter(|item| index.key.covers(item)));
+            .map(|item| item.as_ref().filter(|item| index.key.admits(item)));
         let units = |item| write_units(table.entry_size(index, item));
         match (old, new) {
             (None, None) => None,
@@ -211,6 +238,31 @@ impl Outcome {
                 .then(|| (IndexEffect::Updated, units(old).max(units(new)))),
         }
     }
+}
+
+/// What the `SET` actions would write if every value in them were used.
+fn bytes_set(actions: &[Action]) -> usize {
+    let sizes = actions.iter().filter_map(|action| {
+        let Action::Set(path, value) = action else { return None };
+        let values = value.walk().filter_map(Expr::as_literal);
+        Some(path.root.name.len() + values.map(Value::size).sum::<usize>())
+    });
+    sizes.sum()
+}
+
+fn reworded_for_update(mut error: Error) -> Error {
+    const EMPTIED: &str = "The update expression attempted to update a secondary index key to a value that is not supported.";
+    if error.message.contains(EMPTY_INDEX_KEY)
+        && let Some(place) = error.message.find(" IndexName")
+    {
+        error.advice = error.message.len() - place;
+    }
+    error.message = error.message.replacen(EMPTY_INDEX_KEY, EMPTIED, 1).replacen(
+        TOO_LARGE,
+        TOO_LARGE_TO_UPDATE,
+        1,
+    );
+    error
 }
 
 fn table_units(before: &Option<Item>, after: &Option<Item>) -> f64 {

@@ -5,6 +5,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use super::{
     Comparator, Expr, ExprKind, Ident, MAX_DEPTH, Path, Step, TokenKind,
     parser::{Parsed, Parser, unquote},
+    partiql::without_truth_value,
 };
 use crate::dynamo::{Number, Value};
 
@@ -58,13 +59,18 @@ impl Parser<'_> {
             ExprKind::In(subject.into(), self.choices()?)
         } else if self.eat("IS") {
             negated = self.eat("NOT");
-            self.expect("MISSING")?;
-            ExprKind::Missing(subject.into())
-        } else if self.is(0, "LIKE") {
+            if self.parameters.is_some() && !self.is(0, "MISSING") {
+                self.type_test(subject)?
+            } else {
+                self.expect("MISSING")?;
+                ExprKind::Missing(subject.into())
+            }
+        } else if self.is(0, "LIKE") && self.parameters.is_none() {
             return Err(self.error("there is no `LIKE`; use begins_with(…) or contains(…)"));
         } else {
             return Ok(subject);
         };
+        let kind = if self.parameters.is_some() { without_truth_value(kind) } else { kind };
         let predicate = self.node(start, kind);
         Ok(if negated { self.node(start, ExprKind::Not(predicate.into())) } else { predicate })
     }
@@ -183,6 +189,10 @@ impl Parser<'_> {
             {
                 self.substituted_value(placeholders, name)?
             }
+            (Some((TokenKind::Parameter, _)), _) if let Some(values) = self.parameters => {
+                self.positional += 1;
+                values.get(self.positional - 1).cloned().ok_or_else(|| self.expected("a value"))?
+            }
             (Some((TokenKind::Text, quoted)), _) => unquote(quoted).into(),
             (Some((TokenKind::Binary, quoted)), _) => self.binary(quoted)?,
             (Some((TokenKind::Number, digits)), _) => self.number(digits)?.into(),
@@ -201,7 +211,10 @@ impl Parser<'_> {
     }
 
     fn number(&self, digits: &str) -> Parsed<Number> {
-        digits.parse().map_err(|error| self.error(format!("this is not a valid number. {error}")))
+        digits.parse().map_err(|error| match self.parameters {
+            Some(_) => self.bad_number(digits, &error),
+            None => self.error(format!("this is not a valid number. {error}")),
+        })
     }
 
     fn binary(&self, quoted: &str) -> Parsed<Value> {

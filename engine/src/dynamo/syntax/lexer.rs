@@ -25,7 +25,7 @@ pub enum TokenKind {
     Alias,
     /// An operator, a bracket or other punctuation.
     Symbol,
-    /// From `--` to the end of the line.
+    /// From `--` to the end of the line, or from `/*` to `*/`.
     Comment,
     /// A quotation that is never closed. It runs to the end.
     Unterminated,
@@ -94,6 +94,10 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         ('#', Some(next)) if is_word_character(next) => (TokenKind::Alias, word_from(1)),
         ('?', _) => (TokenKind::Parameter, 1),
         ('-', Some('-')) => (TokenKind::Comment, run(text, |next| next != '\n' && next != '\r')),
+        ('/', Some('*')) => match text[2..].find("*/") {
+            Some(inside) => (TokenKind::Comment, inside + 4),
+            None => (TokenKind::Unterminated, text.len()),
+        },
         ('<', Some('<' | '=' | '>')) | ('>', Some('>' | '=')) | ('!', Some('=')) => {
             (TokenKind::Symbol, 2)
         }

@@ -7,6 +7,7 @@ mod comparator;
 mod expression;
 mod lexer;
 mod parser;
+mod partiql;
 mod placeholders;
 mod print;
 mod statement;
@@ -15,6 +16,7 @@ mod tree;
 pub use comparator::Comparator;
 pub use lexer::{KEYWORDS, Token, TokenKind, tokens};
 pub use parser::{MAX_DEPTH, SyntaxError, parse_expression, parse_statement};
+pub(super) use partiql::{parse_partiql, place_of};
 pub use placeholders::{Placeholders, is_reserved};
 pub use print::{quote_name, quote_text};
 pub use tree::{

@@ -1,9 +1,10 @@
 //! The entry points, and the cursor over tokens that the grammar rules share.
 
 use super::{
-    Expr, Ident, Placeholders, Span, Statement, Token, TokenKind, placeholders::syntax_error,
-    tokens,
+    Expr, Ident, Placeholders, Span, Statement, Token, TokenKind, partiql::is_structural,
+    placeholders::syntax_error, tokens,
 };
+use crate::dynamo::Value;
 
 /// How deeply brackets, calls and `NOT` may nest. It bounds every recursion over a parsed tree,
 /// within a browser's small stack, and leaves room for a literal as deep as DynamoDB stores.
@@ -34,9 +35,9 @@ pub fn parse_expression(text: &str) -> Result<Expr, SyntaxError> {
 }
 
 pub(super) struct Parser<'a> {
-    text: &'a str,
-    tokens: Vec<Token>,
-    position: usize,
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    pub position: usize,
     depth: usize,
     /// `+` and `-` seen since the last action. A chain of them deepens the tree without any bracket.
     pub arithmetic: usize,
@@ -44,12 +45,23 @@ pub(super) struct Parser<'a> {
     pub positional: usize,
     /// Present in the dialect of the wire.
     pub placeholders: Option<&'a Placeholders>,
+    /// Present in the dialect of ExecuteStatement: the value of each `?`.
+    pub parameters: Option<&'a [Value]>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, placeholders: Option<&'a Placeholders>) -> Self {
         let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
-        Self { text, tokens, position: 0, depth: 0, arithmetic: 0, positional: 0, placeholders }
+        Self {
+            text,
+            tokens,
+            position: 0,
+            depth: 0,
+            arithmetic: 0,
+            positional: 0,
+            placeholders,
+            parameters: None,
+        }
     }
 
     /// The kind and text of the token `ahead` places after the next.
@@ -118,7 +130,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested<T>(&mut self, rule: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let most = if self.placeholders.is_some() { MAX_WIRE_DEPTH } else { MAX_DEPTH };
+        let most = if self.placeholders.is_some() || self.parameters.is_some() {
+            MAX_WIRE_DEPTH
+        } else {
+            MAX_DEPTH
+        };
         if self.depth == most {
             return Err(self.error(format!("this nests more than {most} levels deep")));
         }
@@ -134,7 +150,13 @@ impl<'a> Parser<'a> {
             return self.substituted_name(placeholders);
         }
         let name = match self.peek(0) {
+            Some((TokenKind::Word, word)) if self.parameters.is_some() && is_structural(word) => {
+                return Err(self.unexpected());
+            }
             Some((TokenKind::Word, word)) => word.into(),
+            Some((TokenKind::QuotedName, "\"\"")) if self.parameters.is_some() => {
+                return Err(self.error("Path component cannot be an empty string"));
+            }
             Some((TokenKind::QuotedName, "\"\"")) => {
                 return Err(self.error("a name cannot be empty; text goes in single quotes"));
             }
@@ -151,15 +173,9 @@ impl<'a> Parser<'a> {
 
     pub fn expected(&self, what: &str) -> SyntaxError {
         if self.placeholders.is_some() {
-            let spelling = |position: usize| {
-                self.tokens.get(position).map_or("", |token| &self.text[token.span.clone()])
-            };
-            let here = self.position;
-            return self.error(syntax_error(
-                spelling(here.wrapping_sub(1)),
-                spelling(here),
-                spelling(here + 1),
-            ));
+            return self.error(syntax_error(self.text, &self.tokens, self.position));
+        } else if self.parameters.is_some() {
+            return self.unexpected();
         }
         let Some((kind, found)) = self.peek(0) else {
             return self.error(format!("expected {what}, but the text ends here"));
@@ -167,6 +183,9 @@ impl<'a> Parser<'a> {
         let touches_word = self.span().start == self.end()
             && self.tokens[..self.position].last().is_some_and(|last| last.kind == TokenKind::Word);
         let advice = match kind {
+            TokenKind::Unterminated if found.starts_with("/*") => {
+                return self.error("the closing */ is missing");
+            }
             TokenKind::Unterminated => {
                 return self.error(format!("the closing {} is missing", &found[..1]));
             }

@@ -5,7 +5,7 @@ use std::{cell::Cell, collections::BTreeMap, sync::LazyLock};
 use itertools::Itertools;
 
 use super::{
-    Action, Expr, ExprKind, Ident, Path, SyntaxError, TokenKind,
+    Action, Expr, ExprKind, Ident, Path, SyntaxError, Token, TokenKind,
     parser::{Parsed, Parser},
     tokens,
 };
@@ -80,7 +80,7 @@ impl Placeholders {
                 "Expression size has exceeded the maximum allowed size; expression size: {}",
                 text.len()
             ))
-        } else if text.trim().is_empty() {
+        } else if text.is_empty() {
             Err("The expression can not be empty;".into())
         } else {
             let mut parser = Parser::new(text, Some(self));
@@ -193,17 +193,23 @@ fn check_tokens(text: &str, signs: &[&str]) -> Parsed<()> {
             _ => signs.contains(&word),
         };
         if !allowed {
-            return refuse(syntax_error(before, word, after));
+            return refuse(syntax_error(text, &all, position));
         }
     }
     Ok(())
 }
 
-/// DynamoDB's wording for a token out of place. An empty `token` is the end.
-pub(super) fn syntax_error(before: &str, token: &str, after: &str) -> String {
-    let near = [before, token, after].join(" ");
-    let token = if token.is_empty() { "<EOF>" } else { token };
-    format!("Syntax error; token: \"{token}\", near: \"{}\"", near.trim())
+/// DynamoDB's wording for a token out of place, which quotes the text from the one before to the next.
+pub(super) fn syntax_error(text: &str, tokens: &[Token], position: usize) -> String {
+    let token = tokens.get(position).map_or("<EOF>", |token| &text[token.span.clone()]);
+    let start = tokens.get(position.saturating_sub(1)).map_or(0, |first| first.span.start);
+    let end = tokens.get(position + 1).or(tokens.last()).map_or(start, |last| last.span.end);
+    // To DynamoDB an underscore is a token of its own, and the rest of the word the next.
+    let (token, end) = match tokens.get(position) {
+        Some(word) if token.starts_with('_') && token.len() > 1 => ("_", word.span.end),
+        _ => (token, end),
+    };
+    format!("Syntax error; token: \"{token}\", near: \"{}\"", &text[start..end])
 }
 
 impl Parser<'_> {

@@ -80,11 +80,11 @@ impl Parser<'_> {
         Ok(Source { name, index })
     }
 
-    fn order_by(&mut self) -> Parsed<OrderBy> {
+    pub(super) fn order_by(&mut self) -> Parsed<OrderBy> {
         Ok(OrderBy { by: self.sum()?, descending: !self.eat("ASC") && self.eat("DESC") })
     }
 
-    fn actions(&mut self) -> Parsed<Vec<Action>> {
+    pub(super) fn actions(&mut self) -> Parsed<Vec<Action>> {
         let mut actions = Vec::new();
         while let Some(clause) = self.clause()? {
             actions.extend(clause);
@@ -111,7 +111,7 @@ impl Parser<'_> {
         self.separated(action).map(Some)
     }
 
-    fn returning(&mut self) -> Parsed<ReturnValues> {
+    pub(super) fn returning(&mut self) -> Parsed<ReturnValues> {
         let choices = [
             ("ALL", "OLD", ReturnValues::AllOld),
             ("ALL", "NEW", ReturnValues::AllNew),

@@ -1,6 +1,21 @@
-//! Requests and capacity as they look in DynamoDB's JSON protocol.
+//! DynamoDB's JSON protocol: requests to JSON, and an endpoint that answers JSON.
 
-mod input;
+mod backups;
+mod describe;
+mod document;
+mod endpoint;
+mod expressions;
+mod items;
+mod json;
+mod legacy;
+mod output;
 mod print;
 mod read;
+mod schema;
+mod statements;
+mod streams;
+mod tables;
+mod values;
 mod write;
+
+pub use endpoint::{Endpoint, Observer, Reply};

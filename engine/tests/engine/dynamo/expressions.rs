@@ -130,7 +130,7 @@ fn return_values() {
         ("RETURNING ALL OLD *", Some("pk: 'k', a: 1, l: [1, 2], m: {x: 1, y: 1}")),
         ("RETURNING ALL NEW *", Some("pk: 'k', a: 1, l: [2], m: {x: 2, y: 1}, new: 3")),
         ("RETURNING MODIFIED OLD *", Some("l: [1], m: {x: 1}")),
-        ("RETURNING MODIFIED NEW *", Some("m: {x: 2}, new: 3")),
+        ("RETURNING MODIFIED NEW *", Some("l: [2], m: {x: 2}, new: 3")),
     ] {
         let clauses = format!("SET m.x = 2, new = 3 REMOVE l[0] {returning}");
         let (response, _) = run_update("a: 1, l: [1, 2], m: {x: 1, y: 1}", &clauses).unwrap();

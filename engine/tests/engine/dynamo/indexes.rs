@@ -44,9 +44,9 @@ fn multi_attribute_keys() {
     assert_eq!(read("").unwrap(), "p5 p4 p3 p2 p1");
     assert_eq!(read("a = 'T' AND b < 'live' AND").unwrap(), "p4");
     assert_eq!(read("c > 'a' AND a = 'T' AND b = 'live' AND").unwrap(), "p1");
-    refused(read("b = 'live' AND"), "missed key schema element: a");
-    refused(read("a = 'T' AND c = 'a' AND"), "missed key schema element: b");
-    refused(read("a > 'F' AND b = 'live' AND"), "a needs =");
+    refused(read("b = 'live' AND"), "attributes a must have equality");
+    refused(read("a = 'T' AND c = 'a' AND"), "attributes b must have equality");
+    refused(read("a > 'F' AND b = 'live' AND"), "attributes a must have equality");
     refused(ids(&database, query(Some("gsi"), "h = 'h'")), "missed key schema element: n");
 }
 
@@ -93,7 +93,7 @@ fn bad_key_conditions_are_refused() {
         ("pk = ''", "empty string"),
         ("pk = 'a' AND sk > 1 AND sk < 5", "one condition per key"),
         ("pk = 'a' AND sk BETWEEN 5 AND 1", "upper bound to be greater"),
-        ("pk = 'a' AND other = 1", "other is not part of the key"),
+        ("pk = 'a' AND other = 1", "missed key schema element: sk"),
         ("pk = :p", "attribute value: :p"),
     ] {
         refused(ids(&database, query(None, condition)), phrase);
@@ -125,7 +125,7 @@ fn an_index_shows_what_it_projects() {
         (scan(Some("some")), Some("pk: 'p', sk: 's', g: 'g', a: 1")),
         (scan(Some("all")), Some("pk: 'p', sk: 's', g: 'g', a: 1, b: 2")),
         (Scan { projection: paths("b"), consistent: true, ..scan(Some("lsi")) }, Some("b: 2")),
-        (filtered("lsi"), Some("pk: 'p', sk: 's', g: 'g'")),
+        (filtered("lsi"), None),
         (filtered("some"), None),
     ] {
         assert_eq!(read(request).unwrap(), Vec::from_iter(expected.map(item)));

@@ -53,7 +53,7 @@ fn items() {
 #[test]
 fn keys() {
     for (name, limit) in [("pk", 2048), ("sk", 1024), ("g", 2048), ("h", 1024)] {
-        boundary(limit, "size limit", |bytes| put_with(name, text(bytes)));
+        boundary(limit, &limit.to_string(), |bytes| put_with(name, text(bytes)));
         refused(put_with(name, text(0)), "empty string");
         refused(put_with(name, 1.into()), "Type mismatch");
     }

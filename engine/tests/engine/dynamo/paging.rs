@@ -78,7 +78,7 @@ fn bad_read_options_are_refused() {
     let selecting = |select| Query { select: Some(select), ..ranged.clone() };
     for (request, phrase) in [
         (from("pk: 'b', sk: 2"), "outside query boundaries"),
-        (from("pk: 'a', sk: 1"), "outside query boundaries"),
+        (from("pk: 'a', sk: 1"), "range key predicate"),
         (from("pk: 'a'"), "starting key is invalid"),
         (from("pk: 'a', sk: '2'"), "starting key is invalid"),
         (from("pk: 'a', sk: 2, g: 'x'"), "starting key is invalid"),

@@ -72,6 +72,6 @@ fn a_batch_with_one_bad_entry_writes_nothing() {
     let mut database = two_tables();
     let writes =
         ["pk: 'new'", "pk: 1"].map(|key| BatchWrite::Put { table: TABLE.into(), item: item(key) });
-    refused(database.execute(&Request::BatchWrite(writes.into())), "Type mismatch");
+    refused(database.execute(&Request::BatchWrite(writes.into())), "does not match the schema");
     assert_eq!(database, two_tables());
 }

@@ -115,7 +115,7 @@ fn bad_expressions_are_refused() {
         ("a.StAtUs = :v", "reserved keyword: StAtUs"),
         ("a = true", "reserved keyword: true"),
         ("a IS MISSING", "reserved keyword: IS"),
-        ("_a = :v", "Syntax error; token: \"_a\""),
+        ("_a = :v", "Syntax error; token: \"_\""),
         ("1a = :v", "Syntax error"),
         ("é = :v", "Syntax error"),
         ("a = 1", "Syntax error"),
@@ -130,7 +130,8 @@ fn bad_expressions_are_refused() {
         ("((a = :v))", "redundant parentheses"),
         ("#b = :v", "attribute name: #b"),
         ("a = :w", "attribute value: :w"),
-        (" ", "can not be empty"),
+        ("", "can not be empty"),
+        (" ", "Syntax error"),
         (&too_long, "maximum allowed size"),
     ] {
         refused(placeholders().condition("Filter", text), phrase);
@@ -186,10 +187,9 @@ fn bad_inputs_are_refused() {
         (json!({"ExpressionAttributeNames": {"a": "a"}}), "invalid key"),
         (json!({"ExpressionAttributeNames": {"#a": ""}}), "Empty attribute name"),
         (json!({"ExpressionAttributeNames": {format!("#{}", "a".repeat(255)): "a"}}), "too long"),
-        (json!({"Expected": {}}), "both expression and non-expression parameters"),
-        (json!({"FilterExpression": null, "ScanFilter": {}}), "ScanFilter is not supported"),
+        (json!({"ScanFilter": {}}), "both expression and non-expression parameters"),
         (json!({"Segment": 0}), "TotalSegments"),
-        (json!({"TableName": null}), "TableName"),
+        (json!({"TableName": null}), "tableName"),
     ] {
         refused(scan_with(parameters), phrase);
     }
