@@ -203,7 +203,7 @@ fn check_tokens(text: &str, signs: &[&str]) -> Parsed<()> {
 pub(super) fn syntax_error(text: &str, tokens: &[Token], position: usize) -> String {
     let token = tokens.get(position).map_or("<EOF>", |token| &text[token.span.clone()]);
     let start = tokens.get(position.saturating_sub(1)).map_or(0, |first| first.span.start);
-    let end = tokens.get(position + 1).or(tokens.last()).map_or(start, |last| last.span.end);
+    let end = tokens.get(position + 1).or(tokens.last()).map_or(text.len(), |last| last.span.end);
     // To DynamoDB an underscore is a token of its own, and the rest of the word the next.
     let (token, end) = match tokens.get(position) {
         Some(word) if token.starts_with('_') && token.len() > 1 => ("_", word.span.end),
