@@ -48,7 +48,7 @@ pub fn ItemGrid(
     let sheet = Sheet { grid, cursor, editable };
 
     let is_empty = Memo::new(move |_| grid.read().is_empty());
-    let slots = Memo::new(move |_| viewport.get().slots());
+    let slots = Memo::new(move |before| viewport.get().slots(before));
     let widths = Memo::new(move |_| {
         let (partition, sort) = grid.read().key_widths();
         let Headings { partition: partition_name, sort: sort_name, .. } = headings.get();

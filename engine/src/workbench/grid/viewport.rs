@@ -17,22 +17,24 @@ pub struct Viewport {
     pub scroll: f64,
 }
 
-/// A fixed set of elements that the lines in view take turns in. A line keeps its slot while it is in view.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Numbers for the elements that show the lines in view. A line keeps its slot while it is in view,
+/// and a jump hands the slots on in order, so that no element ever has to move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Slots {
     pub window: Range<usize>,
-    count: usize,
+    /// A line's number less its slot's, wrapping.
+    shift: usize,
 }
 
 impl Slots {
     /// The slots in use, from top to bottom.
     pub fn in_order(&self) -> Vec<usize> {
-        self.window.clone().map(|line| line % self.count).collect()
+        self.window.clone().map(|line| line.wrapping_sub(self.shift)).collect()
     }
 
+    /// Stays within the window, even for a slot that has just gone out of use.
     pub fn line_in(&self, slot: usize) -> usize {
-        let start = self.window.start;
-        start + (slot + self.count - start % self.count) % self.count
+        slot.wrapping_add(self.shift).min(self.window.end.saturating_sub(1))
     }
 }
 
@@ -49,8 +51,12 @@ impl Viewport {
         first..(line_at(self.top() + self.height) + 1 + SPARE_LINES).min(self.lines)
     }
 
-    pub fn slots(self) -> Slots {
-        Slots { window: self.window(), count: self.lines_per_page() + 3 + 2 * SPARE_LINES }
+    pub fn slots(self, before: Option<&Slots>) -> Slots {
+        let (window, Slots { window: old, shift }) =
+            (self.window(), before.cloned().unwrap_or_default());
+        let overlaps = window.start < old.end && old.start < window.end;
+        let jump = if overlaps { 0 } else { window.start.wrapping_sub(old.start) };
+        Slots { window, shift: shift.wrapping_add(jump) }
     }
 
     /// Where on the canvas to draw a line.

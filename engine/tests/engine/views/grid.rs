@@ -132,7 +132,7 @@ proptest! {
         let scroll = viewport.scroll.min(viewport.canvas_height() - 500.0).max(0.0);
         prop_assert!(viewport.canvas_height() <= 8e6);
         prop_assert!(viewport.window().contains(&line) && viewport.window().len() < 25);
-        let slots = viewport.slots();
+        let slots = viewport.slots(Some(&Viewport { scroll: 9000.0, ..viewport }.slots(None)));
         prop_assert!(slots.in_order().into_iter().map(|slot| slots.line_in(slot)).eq(viewport.window()));
         prop_assert!((-0.01..=456.01).contains(&(viewport.offset_of(line) - scroll)));
     }
