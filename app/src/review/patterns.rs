@@ -1,5 +1,6 @@
 //! The table of access patterns.
 
+use keywright_engine::load::figures::{amount, dollars};
 use keywright_engine::plan::Operation;
 use keywright_engine::workbench::Language;
 use keywright_engine::workbench::review::{Call, PatternLine};
@@ -10,9 +11,10 @@ use crate::controls::{Code, sentence};
 use crate::findings::verdict_badge;
 use crate::workspace::Workspace;
 
-const HEADINGS: [&str; 4] = ["Pattern", "Request and key condition", "Verdict", "Capacity"];
-const FOOTNOTE: &str =
-    "Capacity is what one run of the pattern's example consumes on the sample data.";
+const HEADINGS: [&str; 5] =
+    ["Pattern", "Request and key condition", "Verdict", "Capacity", "A month"];
+const FOOTNOTE: &str = "Capacity is what one run of the pattern's example consumes on the sample data. \
+    The monthly cost is that of its requests at the design's rates, counts and item sizes, at list prices.";
 
 pub fn of(lines: Vec<PatternLine>) -> AnyView {
     if lines.is_empty() {
@@ -29,8 +31,17 @@ pub fn of(lines: Vec<PatternLine>) -> AnyView {
 }
 
 fn row(line: PatternLine) -> AnyView {
-    let PatternLine { id, title, sentence: wish, operation, calls, notes, verdict, capacity, rate } =
-        line;
+    let PatternLine {
+        id,
+        title,
+        sentence: wish,
+        operation,
+        calls,
+        notes,
+        verdict,
+        capacity,
+        traffic,
+    } = line;
     let workspace = Workspace::current();
     let open = move |_| {
         workspace.address.update(|address| address.tab = Tab::Design);
@@ -51,9 +62,10 @@ fn row(line: PatternLine) -> AnyView {
             </th>
             <td>{calls} {notes.iter().map(|note| view! { <p class="muted">{sentence(note)}</p> }).collect_view()}</td>
             <td>{verdict_badge(verdict, verdict.to_string())}</td>
+            <td>{capacity.unwrap_or_else(|| "—".into())}</td>
             <td>
-                <p>{capacity.unwrap_or_else(|| "—".into())}</p>
-                <p class="muted">{rate.map(|rate| format!("{rate}/s"))}</p>
+                <p>{traffic.map_or("—".into(), |it| dollars(it.monthly_dollars))}</p>
+                <p class="muted">{traffic.map(|it| format!("at {}/s", amount(it.rate)))}</p>
             </td>
         </tr>
     }

@@ -1,5 +1,6 @@
 //! The sheet for a design review, as plain data. Code in its sentences stands between backticks.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,6 +11,7 @@ use crate::check::{Checked, Verdict};
 use crate::design::{Access, Diagnostic, Entity, Id, Origin, Sample, Schema, Severity, Table};
 use crate::dynamo::syntax::{Expr, ExprKind, Statement};
 use crate::dynamo::{KeyAttribute, Name, Projection};
+use crate::load::{Model, PatternCost, Prices};
 use crate::plan::{Operation, Plan, explain, suggested_arguments};
 
 /// A broken import has a mistake in every record.
@@ -74,8 +76,16 @@ pub struct PatternLine {
     pub verdict: Verdict,
     /// What one run consumes on the sample, such as "0.5 RCU".
     pub capacity: Option<String>,
-    /// Per second.
-    pub rate: Option<f64>,
+    /// `None` unless the design gives it a rate.
+    pub traffic: Option<Traffic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Traffic {
+    /// Runs a second.
+    pub rate: f64,
+    /// At the built-in list prices.
+    pub monthly_dollars: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,16 +117,26 @@ impl Sheet {
         let verdicts =
             [Proved, Refuted, Unserved, Unproved, Unchecked].map(|it| (it, report.count(it)));
         let proved = report.patterns.iter().filter(|checked| checked.verdict == Proved);
+        let traffic = traffic(sample);
+        let line = |it: &Checked| PatternLine::new(sample, it, traffic.get(&it.pattern.id).copied());
         Self {
             name: schema.name.as_deref().unwrap_or("Untitled").into(),
             description: text_of(root.get("description")),
             verdicts: verdicts.into_iter().filter(|(_, count)| *count > 0).collect(),
             charts: schema.tables.iter().map(|table| Chart::new(schema, table)).collect(),
-            patterns: report.patterns.iter().map(|it| PatternLine::new(sample, it)).collect(),
+            patterns: report.patterns.iter().map(line).collect(),
             findings: FindingLine::all(checkup),
             assumptions: proved.flat_map(|it| &it.assumptions).unique().cloned().collect(),
         }
     }
+}
+
+/// Rates that the load model only assumes have no place on the sheet.
+fn traffic(sample: &Sample) -> BTreeMap<Id, Traffic> {
+    let model = Model::resolved(sample.design(), sample.schema().clone());
+    let entry = |PatternCost { id, rate, monthly, .. }| (id, Traffic { rate, monthly_dollars: monthly.as_designed });
+    let costs = model.pattern_costs(&Prices::default()).into_iter();
+    costs.filter(|cost| cost.rate > 0.0 && !model.has_default_rates()).map(entry).collect()
 }
 
 impl Chart {
@@ -165,7 +185,8 @@ impl KeyLine {
 }
 
 impl PatternLine {
-    fn new(sample: &Sample, Checked { pattern, plan, verdict, .. }: &Checked) -> Self {
+    fn new(sample: &Sample, checked: &Checked, traffic: Option<Traffic>) -> Self {
+let Checked { pattern, plan, verdict, .. } = checked;
         let operation = plan.as_ref().map(Plan::operation);
         let statements = plan.iter().flat_map(Plan::statements);
         let has_key = operation != Some(Operation::Scan);
@@ -178,7 +199,7 @@ impl PatternLine {
             notes: plan.iter().flat_map(Plan::notes).collect(),
             verdict: *verdict,
             capacity: plan.as_ref().and_then(|plan| capacity(sample, plan)),
-            rate: pattern.rate,
+            traffic,
         }
     }
 }

@@ -125,6 +125,7 @@ fn the_sheet_of_the_shop() {
     }
     for it in &sheet.patterns {
         lines.push(format!("{}: {}, {:?}, {:?}", it.title, it.verdict, it.operation, it.capacity));
+        lines.extend(it.traffic.map(|it| format!("  {}/s ${:.2}", it.rate, it.monthly_dollars)));
         lines.extend(it.calls.iter().map(|Call { access, key_condition, filter, descending }| {
             format!(
                 "  {access} {key_condition:?} {filter:?}{}",
