@@ -8,10 +8,11 @@ use crate::design::{
     Assigned, Condition, Entity, Hole, Intent, Operand, Origin, Pattern, Target, Template, Test,
     WrittenRequest,
 };
+use crate::design::{exprs, field::FieldType};
 use crate::dynamo::Name;
 use crate::dynamo::syntax::{Action, Comparator, Expr, ExprKind, Path, Verb};
 use crate::keys::{Formula, Symbolic};
-use crate::plan::{Gap, Plan};
+use crate::plan::{Gap, Obstacle, Plan};
 
 pub(super) fn about_writes(context: &Context<'_>, plan: &Plan) -> Vec<Doubt> {
     let pattern = &*plan.pattern;
@@ -26,6 +27,15 @@ pub(super) fn about_writes(context: &Context<'_>, plan: &Plan) -> Vec<Doubt> {
     }
     if let Err(doubt) = doubt::calls(plan) {
         return vec![doubt];
+    }
+    if context
+        .planner
+        .plan_intents(&plan.pattern)
+        .is_some_and(|it| it.obstacle() == Some(&Obstacle::SameItem))
+    {
+        return vec![Doubt::Form(
+            "DynamoDB refuses a transaction that names one item twice".into(),
+        )];
     }
     let doubts_of = |intent: &Intent, request: &WrittenRequest| {
         let target = intent.targets.iter().exactly_one().ok()?;
@@ -167,7 +177,29 @@ impl Write<'_> {
                 .then(|| Action::Set(Path::new(attribute.clone()), operand.to_expr())),
         });
         matches!(self.entity().origin(attribute), Some(Origin::Field(_)))
-            && intended.eq(actions.iter().map(|action| Some((*action).clone())))
+            && intended
+                .map(|action| action.map(|it| self.with_given_numbers(it)))
+                .eq(actions.iter().map(|action| Some(self.with_given_numbers((*action).clone()))))
+    }
+
+    /// The action with each number that the condition pins replaced by its value: under `v = :v`,
+    /// `v + 1` and `:v + 1` are the same.
+    fn with_given_numbers(&self, mut action: Action) -> Action {
+        let Action::Set(_, value) = &mut action else { return action };
+        for term in exprs::children_mut(value).into_iter().filter(|_| !self.creates()) {
+            let is_number = |name: &Name| {
+                self.entity()
+                    .field(name)
+                    .is_some_and(|it| it.stored && matches!(it.field_type, FieldType::Number(_)))
+            };
+            let subject =
+                term.as_attribute().filter(|name| is_number(name)).cloned().map(Hole::plain);
+            let mut equalities = self.target.conditions.iter().filter_map(Condition::as_equality);
+            if let Some((_, given)) = equalities.find(|(own, _)| Some(*own) == subject.as_ref()) {
+                *term = given.to_expr();
+            }
+        }
+        action
     }
 
     fn is_derived(&self, attribute: &Name, actions: &[&Action], known: &Formula) -> bool {

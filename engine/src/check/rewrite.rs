@@ -75,7 +75,7 @@ fn change_in_words(old: &Statement, new: &Statement) -> String {
     match added.iter().map(|test| &test.kind).collect_vec()[..] {
         _ if old.sources != new.sources => "Use the planner's request".into(),
         [] if new.verb == Verb::Update && !set.is_empty() => {
-            format!("Write {set} in the same update")
+            format!("Change {set} as the planner does, in the same update")
         }
         [] if new.verb == Verb::Select && old.order != new.order => {
             "Read in the other direction".into()

@@ -10,8 +10,8 @@ use super::examine::Examined;
 use super::rules::{expectation, unproved};
 use super::{Finding, Rule};
 use crate::design::field::FieldType;
-use crate::design::{Id, Pattern, Severity};
-use crate::dynamo::syntax::Verb;
+use crate::design::{Id, Intent, Pattern, Severity};
+use crate::dynamo::syntax::{Expr, ExprKind, Verb};
 use crate::plan::Plan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -141,8 +141,36 @@ fn assumptions(pattern: &Pattern) -> Vec<String> {
     let binary = fields.filter(|field| field.field_type == FieldType::Binary);
     sentences
         .chain(binary.map(|field| format!("`{}` is not empty and fits a key", field.name)))
+        .chain(pattern.intents.iter().flat_map(computed_assumptions))
         .unique()
         .collect()
+}
+
+/// DynamoDB checks no bounds on a result, and refuses to compute from what is absent.
+fn computed_assumptions(intent: &Intent) -> Vec<String> {
+    let Some(target) = intent.targets.first() else { return Vec::new() };
+    let computed = intent
+        .assignments
+        .iter()
+        .filter_map(|it| Some((target.entity.field(&it.field)?, it.action()?)));
+    let sentences = computed.filter_map(|(field, action)| {
+        let is_tested =
+            target.conditions.iter().any(|condition| condition.fields().contains(&field.name));
+        let nodes = || action.operand().into_iter().flat_map(Expr::walk);
+        let has_default = nodes().any(
+            |it| matches!(&it.kind, ExprKind::Call(name, _) if &*name.name == "if_not_exists"),
+        );
+        let is_read = !action.path().steps.is_empty()
+            || nodes().any(|it| it.as_attribute() == Some(&field.name));
+        if field.optional && is_read && !has_default && !is_tested {
+            return Some(format!("`{}` is present when it is updated", field.name));
+        }
+        let min = field.field_type.numbers()?.min.filter(|_| !is_tested)?;
+        nodes()
+            .any(|it| matches!(it.kind, ExprKind::Subtract(..)))
+            .then(|| format!("subtracting never takes `{}` below {min}", field.name))
+    });
+    sentences.collect()
 }
 
 impl fmt::Display for Verdict {

@@ -95,6 +95,7 @@ impl<'s> Planner<'s> {
                 .iter()
                 .map(step)
                 .collect::<Result<_, _>>()
+                .and_then(write::on_distinct_items)
                 .map_or_else(Method::Impossible, Method::Steps),
         };
         Some(Plan { pattern: pattern.clone(), method })

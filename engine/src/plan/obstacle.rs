@@ -17,6 +17,8 @@ pub enum Obstacle {
     NoItem(NearMiss),
     /// An update sets a field of the primary key.
     KeyUpdate { entity: Arc<Entity>, field: Name },
+    /// Two statements of a transaction always name one item.
+    SameItem,
     /// A write's condition is one that DynamoDB cannot check.
     Uncheckable(String),
     /// A field that is needed is not stored, and the keys do not always show it.
@@ -89,6 +91,9 @@ impl fmt::Display for Obstacle {
                 out,
                 "This needs `{field}`, which is not stored and which the keys do not always show."
             ),
+            Self::SameItem => {
+                out.write_str("DynamoDB refuses a transaction that names one item twice.")
+            }
             Self::Uncheckable(condition) => {
                 write!(out, "DynamoDB cannot check `{condition}` on the stored item.")
             }

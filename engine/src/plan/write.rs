@@ -99,6 +99,13 @@ impl Step {
     }
 }
 
+/// Refuses steps that name one item twice whatever the arguments, as DynamoDB would.
+pub(super) fn on_distinct_items(steps: Vec<Step>) -> Result<Vec<Step>, Obstacle> {
+    let items = steps.iter().filter_map(|step| step.item.as_ref());
+    let are_distinct = items.map(|item| (item.access, &item.keys)).all_unique();
+    if are_distinct { Ok(steps) } else { Err(Obstacle::SameItem) }
+}
+
 impl Rekey {
     /// The key's new value, from a record that has at least [`Self::fields`].
     pub(super) fn value(&self, entity: &Entity, after: &Item) -> Option<Value> {

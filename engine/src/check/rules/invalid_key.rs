@@ -205,7 +205,19 @@ fn refutation(
     );
     let shown = Counterexample::new(entity.table.id, [(record, Role::Written)], vec![put])
         .outcome("the item stored", format!("{}: {}", refusal.kind.name(), refusal.message));
-    Some(RULE.on_entity(entity, message).shown_by(shown))
+    let mistyped = shown
+        .items
+        .first()?
+        .get(&key.name)
+        .filter(|value| KeyType::of(value) != Some(key.key_type));
+    let hint = mistyped.map(|value| {
+        format!(
+            "Change the field's type, or declare the key as `{}:{}`.",
+            key.name,
+            value.type_name()
+        )
+    });
+    Some(Finding { hint, ..RULE.on_entity(entity, message).shown_by(shown) })
 }
 
 /// The fields behind an attribute, and behind those that form one multi-attribute key with it.

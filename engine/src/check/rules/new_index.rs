@@ -16,6 +16,16 @@ pub(super) fn proposals(context: &Context<'_>, pattern: &Pattern) -> Vec<Proposa
     let ([intent], Some(entity)) = (&pattern.intents[..], pattern.entities().next()) else {
         return Vec::new();
     };
+    // With nothing to partition by, every item would share one key.
+    let narrows =
+        |condition: &Condition| is_constant(condition) || matches!(condition, Condition::Test(..));
+    if intent
+        .targets
+        .iter()
+        .any(|it| !it.conditions.is_empty() && !it.conditions.iter().any(narrows))
+    {
+        return Vec::new();
+    }
     let (design, table) = (context.sample.design(), &entity.table);
     // Seeded by the pattern, so that two editors who take the same fix do not each add an index.
     let mut ids = Ids::new(pattern.id.to_string().parse().unwrap_or_default());
@@ -70,16 +80,8 @@ pub(super) fn proposals(context: &Context<'_>, pattern: &Pattern) -> Vec<Proposa
 /// The partition key takes the equalities, and the sort key the order or range. Constants make it sparse.
 fn keys(intent: &Intent, target: &Target, first: &Entity) -> [Data; 2] {
     let entity = &target.entity;
-    let is_constant = |condition: &&Condition| {
-        let tests = condition.tests();
-        !tests.is_empty()
-            && !matches!(condition, Condition::Other(_))
-            && tests
-                .iter()
-                .flat_map(|(_, test)| test.operands())
-                .all(|it| matches!(it, Operand::Constant(_)))
-    };
-    let (constant, asked): (Vec<_>, Vec<_>) = target.conditions.iter().partition(is_constant);
+    let (constant, asked): (Vec<_>, Vec<_>) =
+        target.conditions.iter().partition(|it| is_constant(it));
     let subjects = |wanted: fn(&Test) -> bool| {
         let tests = asked.iter().filter_map(move |it| {
             if let Condition::Test(subject, test) = it {
@@ -157,4 +159,15 @@ fn hole(entity: &Entity, subject: &Hole, keeps_order: bool) -> Hole {
         _ => subject.function,
     };
     Hole { name: subject.name.clone(), function }
+}
+
+/// Whether it tests fields against constants alone, so that it can be a `when`.
+fn is_constant(condition: &Condition) -> bool {
+    let tests = condition.tests();
+    !tests.is_empty()
+        && !matches!(condition, Condition::Other(_))
+        && tests
+            .iter()
+            .flat_map(|(_, test)| test.operands())
+            .all(|it| matches!(it, Operand::Constant(_)))
 }

@@ -18,6 +18,8 @@ use crate::dynamo::{Name, Put, Request};
 use crate::keys::{Bounds, Formula};
 
 const MAX_TRIES: usize = 200;
+const HOW_TO_PROVE: &str = "Insert a guard wherever the values are set, and delete it only together with its own \
+    record, which the same `WHERE` values must name.";
 
 pub static RULE: Rule = Rule {
     name: "not-unique",
@@ -62,18 +64,14 @@ fn check(context: &Context<'_>, entity: &Arc<Entity>) -> Vec<Finding> {
             let refuted = match writers.is_empty() {
                 true => by_plain_puts(context, entity, list),
                 false => writers.iter().find_map(|(pattern, intent)| {
-                    by_pattern(context, pattern, intent, entity, list)
+                    Some(by_pattern(context, pattern, intent, entity, list)?.hint(format!("The pattern `{}` writes the second. Let it also insert a guard that is keyed by {}.", pattern.name, quoted(list))))
                 }),
             };
             let doubt = || {
                 unproved::of_entity(
                     entity,
                     format!(
-                        "it could not be shown that no two `{}` records share {}",
-                        entity.name,
-                        quoted(list)
-                    ),
-                )
+                        "it could not be shown that no two `{}` records share {}", entity.name, quoted(list))).hint(HOW_TO_PROVE)
             };
             Some(
                 refuted

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
         and if the intent does not give it, it has to be read. That adds a round trip and a strong read, and the write \
         must be retried when another gets in between.",
     remedy: "Pass the field in the `WHERE` clause, take it out of the key, or index the fields themselves with a \
-        multi-attribute key.",
+        multi-attribute key. A field with `ignore_case` is always read, since the `WHERE` does not give its spelling.",
     check: Check::Pattern(check),
     propose: rewrite::none,
 };

@@ -24,11 +24,22 @@ pub static RULE: Rule = Rule {
 
 fn check(_: &Context<'_>, examined: &Examined) -> Vec<Finding> {
     let finding = examined.failure(Fault::Stale).and_then(|failure| {
-        let (record, (mut shown, attribute)) = (failure.culprits.first()?, deciding::of_write(&examined.plan, failure));
+        let (record, (mut shown, attribute)) =
+            (failure.culprits.first()?, deciding::of_write(&examined.plan, failure));
         let attribute = attribute?;
         let index = record.entity.table.accesses().find(|access| access.has_key(&attribute))?;
         shown.access = index.id;
-        let message = format!("after the update {record} has {}, but its fields call for {}, so `{}` lists it wrongly", shown.got, shown.wanted, index.name());
+        let (wanted, table) = (record.item(), failure.run.database.table(index.table.name())?);
+        let effect = match index.key().covers(&wanted) || index.key().covers(table.get(&wanted)?) {
+            true => format!("so `{}` lists it wrongly", index.name()),
+            false => {
+                format!("so a later update that relies on it can leave `{}` wrong", index.name())
+            }
+        };
+        let message = format!(
+            "after the update {record} has {}, but its fields call for {}, {effect}",
+            shown.got, shown.wanted
+        );
         Some(RULE.on_pattern(examined.pattern(), message).shown_by(shown))
     });
     Vec::from_iter(finding)

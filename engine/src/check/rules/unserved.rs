@@ -53,8 +53,21 @@ fn check(context: &Context<'_>, examined: &Examined) -> Vec<Finding> {
             rule: &RULE,
             ..tried
         },
-        None => finding,
+        None => Finding { hint: way_out(obstacle).map(String::from), ..finding },
     }]
+}
+
+/// What to do where no index can help.
+fn way_out(obstacle: &Obstacle) -> Option<&'static str> {
+    match obstacle {
+        Obstacle::NoItem(_) => Some(
+            "Pass the whole key. To change several items, read them in one pattern and write each in another that runs `after` it.",
+        ),
+        Obstacle::SameItem => {
+            Some("Merge the two statements: a condition belongs in the `WHERE` of the write.")
+        }
+        _ => None,
+    }
 }
 
 /// How the request that came closest fails.

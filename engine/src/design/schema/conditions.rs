@@ -72,6 +72,9 @@ impl<'a> ConditionResolver<'a> {
             | ExprKind::Between(..)
             | ExprKind::In(..)
             | ExprKind::Missing(_) => self.other(expr),
+            ExprKind::Path(_) if self.subject(expr).is_ok_and(|(_, it)| it == FieldType::Bool) => {
+                self.comparison(expr, Comparator::Eq, &Expr::literal(true))
+            }
             _ => Err(self.error(expr, "expected a condition, such as `status = 'OPEN'`")),
         }
     }

@@ -95,3 +95,19 @@ fn no_pattern_on_colliding_keys_is_proved_even_if_the_finding_is_accepted() {
     let report = check::check(&sample(&format!("{TABLE}{rivals}{}", entity("E", "{x}"))));
     assert_eq!((report.count(Verdict::Proved), report.open(Severity::Error).count()), (0, 0));
 }
+
+#[test]
+fn a_proof_says_what_it_assumes_of_computed_values() {
+    let assumptions = |intent: &str| {
+        let entity = "[entity.Doc]\nfields = { id = 'id', n = 'int', tags = { type = 'list', optional = true } }\n\
+            keys = { PK = '{id}', SK = 'DOC' }";
+        let design = format!("{TABLE}{entity}\n[pattern.p]\nintent = 'UPDATE Doc SET {intent}'");
+        check::check(&sample(&design)).patterns[0].assumptions.join("; ")
+    };
+    assert_eq!(assumptions("n = n - :k WHERE id = :id"), "subtracting never takes `n` below 0");
+    assert_eq!(assumptions("n = n - :k WHERE id = :id AND n >= :k"), "");
+    assert_eq!(
+        assumptions("tags = list_append(tags, :t) WHERE id = :id"),
+        "`tags` is present when it is updated"
+    );
+}
