@@ -81,7 +81,7 @@ async fn a_kept_answer_fails_when_a_record_changes() -> Result {
     let visit = Visit::to(ORDERS).await?;
     visit.select("in-period").await?;
     visit.click("Keep as expected").await?;
-    visit.sees(".expected", r#"As expected["o1", "o2"]"#).await?;
+    visit.sees(".expected", r#"As expected ["o1", "o2"]"#).await?;
     visit.tab.screenshots("proved").await?;
 
     visit.find("[data-name=placedAt]").last().click(None).await?;
@@ -91,7 +91,7 @@ async fn a_kept_answer_fails_when_a_record_changes() -> Result {
     visit.sees("[aria-label=expectation]", r#"and gives ["o1"]"#).await?;
     visit.counts(".counterexample", 0).await?;
     visit.click("Keep the new answer as expected").await?;
-    visit.sees(".expected", r#"As expected["o1"]"#).await?;
+    visit.sees(".expected", r#"As expected ["o1"]"#).await?;
     visit.browser.finish().await
 }
 

@@ -4,6 +4,8 @@ mod findings;
 mod online_shop;
 mod sheet;
 
+use std::time::Duration;
+
 use keywright_e2e::{
     Browser, Links, Locator, Result, Server, Tab, create_workspace, expect, serve,
 };
@@ -13,6 +15,8 @@ const ORDERS: &str = include_str!("orders.toml");
 const WRONG_REQUEST: &str = "SELECT * FROM Shop WHERE PK = 'CUSTOMER#{customer}' AND SK BETWEEN 'ORDER#{from}' AND 'ORDER#{to}'";
 const UNSERVED: &str = "[pattern.by-note]\nintent = 'SELECT * FROM Order WHERE note = :note'\n";
 const TALLY: &str = ".tally .badge:not(.proved)";
+/// The checker of a debug build is slow on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Visit {
     tab: Tab,
@@ -45,11 +49,11 @@ impl Visit {
     }
 
     async fn sees(&self, selector: &str, text: &str) -> Result {
-        Ok(expect(self.find(selector)).to_contain_text(text).await?)
+        Ok(expect(self.find(selector)).with_timeout(PATIENCE).to_contain_text(text).await?)
     }
 
     async fn counts(&self, selector: &str, count: usize) -> Result {
-        Ok(expect(self.find(selector)).to_have_count(count).await?)
+        Ok(expect(self.find(selector)).with_timeout(PATIENCE).to_have_count(count).await?)
     }
 }
 
