@@ -156,7 +156,9 @@ fn statement(step: &Step, intent: &Intent) -> Option<Statement> {
                     None => Action::Remove(Path::new(rekey.attribute.clone())),
                 }
             });
-            statement.actions = field_actions.chain(keys).collect();
+            let actions = field_actions.chain(keys);
+            statement.actions =
+                actions.sorted_by_key(|it| !matches!(it, Action::Set(..))).collect();
             statement.condition =
                 Expr::all(item.keys.iter().flatten().chain(&item.filter).cloned());
         }

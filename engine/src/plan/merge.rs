@@ -85,6 +85,8 @@ fn spanning_tests(access: Access<'_>, prefixes: &[&Template]) -> Vec<Option<Expr
     let text = |steps: &[Segment]| KeyText { attribute, text: steps.iter().cloned().collect() };
     let mut tests = vec![steps.first().and_then(|it| text(&it[..shared]).begins())];
     if let Some((least, greatest)) = steps.iter().minmax().into_option() {
+        // The greatest prefix may be a whole key, and then it is the end itself.
+        tests.extend(text(least).up_to(&text(greatest)).map(Some));
         tests.extend(text(greatest).successor().and_then(|end| text(least).up_to(&end)).map(Some));
     }
     tests

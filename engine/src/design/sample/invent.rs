@@ -109,7 +109,7 @@ fn natural_text(
             "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}",
             random,
         ),
-        TextFormat::Ulid => from_regex("01K[E-M][0-9A-HJKMNP-TV-Z]{22}", random),
+        TextFormat::Ulid => from_regex("01K[E-HJKM][0-9A-HJKMNP-TV-Z]{22}", random),
         TextFormat::Ksuid => from_regex("3[89][0-9A-Za-z]{25}", random),
         _ if is("id,sku,code,key,number,no") => {
             let owner = if field.len() <= 2 { entity } else { field };

@@ -204,9 +204,13 @@ fn with_options(base: FieldType, options: &mut Properties<'_>, report: &mut Repo
                 scale => report.optional(options, "scale", Node::count).or(scale),
             },
         }),
-        FieldType::Enum(values) => FieldType::Enum(
-            report.optional(options, "values", enum_values).map_or(values, Into::into),
-        ),
+        FieldType::Enum(inherited) => match options.get("values") {
+            None => FieldType::Enum(inherited),
+            // With a faulty list it counts as text, so that each use is not reported as well.
+            Some(node) => report
+                .ok(enum_values(&node))
+                .map_or_else(FieldType::text, |it| FieldType::Enum(it.into())),
+        },
         FieldType::Timestamp(form) => FieldType::Timestamp(TimeForm {
             precision: report
                 .optional(options, "precision", |node| node.choice(&Precision::NAMES))
