@@ -13,7 +13,7 @@ struct Example {
     about: &'static str,
 }
 
-const EXAMPLES: [Example; 6] = [
+const EXAMPLES: [Example; 10] = [
     Example {
         name: "Shop",
         path: "/examples/shop.toml",
@@ -28,6 +28,26 @@ const EXAMPLES: [Example; 6] = [
         name: "Sensor fleet",
         path: "/examples/sensors.toml",
         about: "Time series in daily buckets, TTL and a multi-attribute key.",
+    },
+    Example {
+        name: "Code host",
+        path: "/examples/code-host.toml",
+        about: "Accounts, repositories, issues and stars, with two overloaded indexes.",
+    },
+    Example {
+        name: "Multi-tenant SaaS",
+        path: "/examples/saas.toml",
+        about: "Tenants, tasks, and guard items that keep e-mail addresses unique.",
+    },
+    Example {
+        name: "Telemetry",
+        path: "/examples/telemetry.toml",
+        about: "Day buckets, daily totals, and alerts spread over shards.",
+    },
+    Example {
+        name: "Versioned documents",
+        path: "/examples/documents.toml",
+        about: "Every version kept, and edits under an optimistic lock.",
     },
     Example {
         name: "A celebrity's post",
