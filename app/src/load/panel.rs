@@ -83,7 +83,7 @@ fn Panel(position: usize, peak: Memo<f64>, is_overview: Memo<bool>) -> impl Into
             </header>
             <p class="load-figures">
                 <span><b class="load-throttled" class:bad=move || moment.read().is_throttled>{move || moment.get().throttled}</b>" throttled"</span>
-                <span><b class="load-served">{move || moment.get().served}</b>" served a second"</span>
+                <span><b class="load-served">{move || moment.get().served}</b>" served a second"{move || is_overview.get().then_some(", in the whole design")}</span>
                 {move || moment.get().waiting.map(|waiting| view! { <span><b>{waiting}</b>" waiting"</span> })}
             </p>
             <p class="load-supply muted">{move || moment.get().supply}</p>

@@ -153,6 +153,10 @@ impl Stage {
                     it.focus = shown.map_or(Focus::Hottest, Focus::One);
                 }
             });
+            // Paused before the trouble, the map would show nothing of the cure.
+            if !self.playback.is_playing.get_untracked() {
+                self.playback.show_all();
+            }
             self.workspace.announce("The fix is now part of the design. Undo takes it back.");
         }
     }
