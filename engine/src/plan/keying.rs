@@ -173,7 +173,12 @@ impl<'a> Keyer<'a> {
                     }
                     _ => function,
                 };
-                Some(Template::hole(Hole { name: name.clone(), function }))
+                // `desc` of a parameter that is declared as a decimal has no text.
+                let renders = function == Function::Plain
+                    || self
+                        .parameter_type(name)
+                        .is_none_or(|it| it.check_function(function).is_ok());
+                renders.then(|| Template::hole(Hole { name: name.clone(), function }))
             }
         }
     }
