@@ -14,7 +14,7 @@ use super::judge::spelt;
 use super::model::{Model, Record};
 use super::replay::replay;
 use super::world::World;
-use super::{Tally, contradiction, for_each_design, random_pattern, random_request, resolve};
+use super::{contradiction, for_each_design, random_pattern, random_request, resolve};
 
 /// The most combinations of values that are tried in one entity's primary key.
 const MAX_RECORDS: usize = 400;
