@@ -32,11 +32,17 @@ impl Buffer {
         self.total
     }
 
-    /// Divides each partition's backlog among those that it has become.
-    pub fn inherit(&mut self, parents: &[usize]) {
-        let families = parents.iter().dedup_with_count();
-        let shares = families.flat_map(|(count, at)| vec![self.waiting[*at] / count as f64; count]);
-        self.waiting = shares.collect();
+    /// Hands each partition's backlog to the most loaded of those that it has become.
+    pub fn inherit(&mut self, parents: &[usize], loads: &[f64]) {
+        let mut waiting = vec![0.0; parents.len()];
+        let mut first = 0;
+        for (count, parent) in parents.iter().dedup_with_count() {
+            let family = first..first + count;
+            let heir = family.max_by(|one, other| loads[*one].total_cmp(&loads[*other]));
+            waiting[heir.unwrap_or(first)] = self.waiting[*parent];
+            first += count;
+        }
+        self.waiting = waiting;
     }
 
     /// The largest multiple of `inflow`, up to `most`, that leaves no more than `bound` waiting.

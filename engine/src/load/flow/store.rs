@@ -136,9 +136,11 @@ impl Store {
             heat.resize(bands.len(), self.heat[at]);
             parents.resize(bands.len(), at);
         }
-        self.buffer.inherit(&parents);
         (self.bands, self.heat) = (bands.into(), heat);
         self.sides.iter_mut().for_each(|side| side.lay_over(&self.bands));
+        let (writes, mut loads) = (&self.sides[Direction::Write as usize], Vec::new());
+        writes.distribute(&writes.rates, &mut loads);
+        self.buffer.inherit(&parents, &loads);
     }
 }
 

@@ -157,6 +157,13 @@ fn a_hot_index_throttles_even_writes_that_miss_it_but_its_reads_do_not() {
 }
 
 #[test]
+fn an_index_backlog_stays_with_its_hot_key_through_a_split() {
+    let simulation = simulate(STATUS_INDEX);
+    let placed = &minutes(&simulation, "place-order")[13..45];
+    assert!(placed.iter().all(|minute| minute.served < 1_001.0), "{placed:?}");
+}
+
+#[test]
 fn a_pattern_after_a_write_lags_and_catches_up() {
     let simulation = simulate(&Events { table: "stream = 'NEW_IMAGE'", ..SPREAD }.with(&[
         &pattern("put", PUT, 500),
