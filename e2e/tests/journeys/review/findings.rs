@@ -35,11 +35,11 @@ async fn a_wrong_request_is_refuted_fixed_and_brought_back() -> Result {
     visit.counts(MISSED, 1).await?;
 
     visit.find(FIX).click(None).await?;
-    visit.sees(".verdict-badge", "proved").await?;
+    visit.sees(".verdict-badge", "Proved").await?;
     visit.sees(TALLY, "No problems").await?;
     visit.counts(".counterexample, .finding, .flaw-bad", 0).await?;
     visit.click("Undo").await?;
-    visit.sees(".verdict-badge", "refuted").await?;
+    visit.sees(".verdict-badge", "Refuted").await?;
     expect(visit.find(".inspector").get_by_label("Request", true))
         .to_have_value(WRONG_REQUEST)
         .await?;

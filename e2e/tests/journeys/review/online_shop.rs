@@ -25,7 +25,7 @@ async fn both_bugs_are_found() -> Result {
     visit.click("Add a pattern").await?;
     visit.click("Type your own").await?;
     visit.fill("Intent", INTENT).await?;
-    visit.sees(".verdict-badge", "proved").await?;
+    visit.sees(".verdict-badge", "Proved").await?;
     visit.click("By hand").await?;
     visit.fill("Request", PUBLISHED_REQUEST).await?;
     visit.sees("[aria-label=missing-items]", "sorts above the upper bound").await?;
