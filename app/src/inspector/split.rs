@@ -29,7 +29,9 @@ fn SplitForm(split: Split) -> impl IntoView {
     let input = move |(position, name): (usize, Name)| {
         let rename = move |event| {
             let name = event_target_value(&event).trim().into();
-            split.write_value().parts.get_mut(position).map_or((), |part| *part = name);
+            if let Some(part) = split.write_value().parts.get_mut(position) {
+                *part = name;
+            }
         };
         view! {
             <input class="input mono" aria-label=format!("Name of part {}", position + 1) value=name.to_string()

@@ -25,9 +25,9 @@ use keywright_engine::{
 };
 use tokio::{net::TcpListener, task, time::sleep};
 
-const TARGET: HeaderName = HeaderName::from_static("x-amz-target");
-const REQUEST_ID: HeaderName = HeaderName::from_static("x-amzn-requestid");
-const CHECKSUM: HeaderName = HeaderName::from_static("x-amz-crc32");
+static TARGET: HeaderName = HeaderName::from_static("x-amz-target");
+static REQUEST_ID: HeaderName = HeaderName::from_static("x-amzn-requestid");
+static CHECKSUM: HeaderName = HeaderName::from_static("x-amz-crc32");
 
 pub struct Emulator {
     pub endpoint: Endpoint,
@@ -75,8 +75,8 @@ async fn answer(
     *response.status_mut() = StatusCode::from_u16(reply.status).unwrap_or_default();
     let headers = response.headers_mut();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/x-amz-json-1.0"));
-    headers.insert(REQUEST_ID, emulator.borrow().requests.into());
-    headers.insert(CHECKSUM, crc32fast::hash(&reply.body).into());
+    headers.insert(&REQUEST_ID, emulator.borrow().requests.into());
+    headers.insert(&CHECKSUM, crc32fast::hash(&reply.body).into());
     *response.body_mut() = reply.body.into();
     Ok(response)
 }
@@ -89,7 +89,7 @@ impl Emulator {
             return Error::new(ErrorKind::AccessDenied, "Requests from web pages are not allowed")
                 .into();
         }
-        let Some(target) = headers.get(TARGET).and_then(|target| target.to_str().ok()) else {
+        let Some(target) = headers.get(&TARGET).and_then(|target| target.to_str().ok()) else {
             let message = "This is a DynamoDB endpoint. A request needs an X-Amz-Target header";
             return Error::new(ErrorKind::UnknownOperation, message).into();
         };
