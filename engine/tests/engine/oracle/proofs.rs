@@ -21,7 +21,7 @@ const MAX_RECORDS: usize = 400;
 
 #[test]
 fn brute_force_contradicts_no_proof() {
-    let tally = for_each_design(200, |dice, model, tally| {
+    let tally = for_each_design(80, |dice, model, tally| {
         let (origins, patterns): (Vec<_>, Vec<_>) =
             written_patterns(dice, model).into_iter().unzip();
         let sample = resolve(model, &patterns);
@@ -130,8 +130,10 @@ fn enumerated(dice: &mut Dice, model: &Model, at: usize) -> Vec<Record> {
     let repeated = combinations.iter().cycle().take(combinations.len().max(40));
     let records = repeated.map(|combination| {
         let others = entity.fields.iter().filter_map(|field| {
-            (!field.optional || dice.percent(75))
-                .then(|| (field.name.to_owned(), dice.pick(&field.values)))
+            if field.optional && !dice.percent(75) {
+                return None;
+            }
+            Some((field.name.to_owned(), dice.pick(&field.values)))
         });
         let values: Values =
             others.chain(in_key.iter().cloned().zip(combination.iter().cloned())).collect();

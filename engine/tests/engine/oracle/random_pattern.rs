@@ -197,9 +197,7 @@ impl Drafter<'_> {
                 .conditions
                 .extend(in_key.iter().map(|it| self.equality(entity, Hole::plain(it))));
         }
-        if verb != Verb::Insert && self.dice.percent(45)
-            || in_key.is_empty() && verb != Verb::Insert
-        {
+        if verb != Verb::Insert && (self.dice.percent(45) || in_key.is_empty()) {
             intent.conditions.push(self.condition(entity, 1));
         }
         Intent { verb, ..intent }

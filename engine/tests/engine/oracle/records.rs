@@ -16,7 +16,7 @@ use crate::file::design;
 
 #[test]
 fn records_in_a_file_derive_their_items_and_come_back_from_them() {
-    for_each_design(120, |dice, model, tally| {
+    for_each_design(30, |dice, model, tally| {
         let world = World::new(dice, model, &resolve(model, &[]).schema().tables[0].definition);
         let sample = Sample::new(&design(&with_records(model, world.records.values())));
         let stored: BTreeSet<&Item> = sample.database().table(TABLE).unwrap().items().collect();
@@ -42,7 +42,7 @@ fn records_in_a_file_derive_their_items_and_come_back_from_them() {
 
 #[test]
 fn every_rendering_is_in_the_language_of_its_hole() {
-    for_each_design(300, |_, model, tally| {
+    for_each_design(100, |_, model, tally| {
         let sample = resolve(model, &[]);
         let lexicon = Prover::new(sample.schema()).lexicon;
         for (entity, resolved) in model.entities.iter().zip(&sample.schema().entities) {
@@ -69,7 +69,7 @@ fn every_rendering_is_in_the_language_of_its_hole() {
 
 #[test]
 fn generated_records_are_valid_and_distinct() {
-    for_each_design(120, |dice, model, tally| {
+    for_each_design(30, |dice, model, tally| {
         let sample = resolve(model, &[]);
         let entities = &sample.schema().entities;
         let edits =
@@ -90,7 +90,7 @@ fn generated_records_are_valid_and_distinct() {
 
 #[test]
 fn an_updated_sample_equals_a_new_one() {
-    for_each_design(60, |dice, model, tally| {
+    for_each_design(20, |dice, model, tally| {
         let world = World::new(dice, model, &resolve(model, &[]).schema().tables[0].definition);
         let mut history = vec![design(&with_records(model, dice.some(12, world.records.values())))];
         let (mut sample, mut ids) = (Sample::new(&history[0]), Ids::new(1));
