@@ -72,7 +72,7 @@ impl Simulation {
             let worst = self.frames.iter().map(|frame| frame.throttled_share()).fold(0.0, f64::max);
             let (share, worst) = (percent(overall.throttled_share()), percent(worst));
             return format!(
-                "{share} of requests are throttled, from {} on and {worst} at worst.",
+                "{share} of requests are throttled, first at {} into the run, and {worst} at worst.",
                 elapsed(first)
             );
         }

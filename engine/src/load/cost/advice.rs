@@ -7,6 +7,8 @@ use crate::load::figures::{amount, dollars, percent};
 
 /// A smaller monthly saving is not worth managing capacity for, or changing a class.
 const WORTHWHILE: f64 = 1.0;
+/// Auto scaling aims no higher than this utilisation.
+const TIGHT: f64 = 0.9;
 
 impl Accounts<'_> {
     pub(super) fn advice(&self) -> Advice {
@@ -26,7 +28,9 @@ impl Accounts<'_> {
             used += provided.mean * unit;
             if provided.enough > provided.billed {
                 let (name, peak, unit) = (home.name(), amount(provided.peak), direction.unit());
-                shortages.push(format!("`{name}` needs {peak} {unit} at the peak, more than its capacity; the comparison pays for that."));
+                shortages.push(format!(
+                    "`{name}` needs {peak} {unit} at the peak, more than its capacity."
+                ));
             }
         }
         let ratio = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
@@ -48,7 +52,18 @@ impl Accounts<'_> {
                     .into(),
             ),
         };
-        let mut sentences = vec![verdict];
+        let is_short = !shortages.is_empty();
+        let mut sentences = shortages;
+        sentences.extend(is_short.then(|| {
+            format!(
+                "Enough capacity would cost {} a month, and the comparison assumes it.",
+                dollars(enough)
+            )
+        }));
+        sentences.push(verdict);
+        if mode == BillingMode::Provisioned && utilisation > TIGHT {
+            sentences.push("That leaves no headroom: traffic above these rates throttles once the burst is spent.".into());
+        }
         if break_even > 0.0 {
             sentences.push(format!(
                 "Capacity would be {} used on average. Provisioned is cheaper above {}%, that is while it is under {:.2} times the average traffic.",
@@ -57,7 +72,6 @@ impl Accounts<'_> {
                 1.0 / break_even
             ));
         }
-        sentences.extend(shortages);
         sentences
             .extend(self.model.schema.tables.iter().filter_map(|table| self.better_class(table)));
         Advice { mode, saving, utilisation, break_even, sentences }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::design::{Access, Id, Scenario};
 use crate::load::flow::{Flows, mean_and_peak};
-use crate::load::workload::Touch;
+use crate::load::workload::{Touch, Work};
 use crate::load::{Clock, Direction, Model, Overrides};
 
 /// The keys that are looked at one by one for a cache's hit rate.
@@ -33,23 +33,41 @@ pub struct Provided {
 impl<'a> Usage<'a> {
     pub fn new(model: &'a Model, scenario: &Scenario, overrides: &Overrides) -> Self {
         let mut clock = Clock::of(scenario);
-        if scenario.loads.is_empty() {
-            clock.frame_seconds = clock.seconds;
-        }
+        // A frame holds a mean, so a long one would hide a short peak.
+        clock.frame_seconds =
+            if scenario.loads.is_empty() { clock.seconds } else { clock.frame_seconds.min(60) };
         let mut flows = Flows::new(&model.workload, scenario, overrides);
         let outlook = flows.outlook(clock);
         let mut rates = vec![0.0; model.workload.demands.len()];
+        // The requests a second that a cache lets through. A scenario's hot value has a hit rate of its own.
+        let mut misses = rates.clone();
         for (at, flow) in flows.all.iter().enumerate() {
-            rates[flow.demand] += mean_and_peak(&outlook, at).0;
-        }
-        let demands = model.workload.demands.iter().zip(rates).map(|(demand, rate)| {
-            let touches = demand.work.touches.iter().map(|touch| {
-                let reach =
-                    touch.cached.map_or(1.0, |_| touch.reaching(rate, 0, 0.0, CACHED_KEYS).total());
-                (touch, touch.units * reach)
+            let (demand, rate) =
+                (&model.workload.demands[flow.demand], mean_and_peak(&outlook, at).0);
+            let heated = flow.hot.as_deref().map(|hot| {
+                Work::of(&model.schema, &model.workload.census, &demand.plan, Some(hot))
             });
-            (rate, touches.collect::<Vec<_>>())
-        });
+            let cached = heated
+                .as_ref()
+                .unwrap_or(&demand.work)
+                .touches
+                .iter()
+                .filter(|it| it.cached.is_some());
+            let units: f64 = cached.clone().map(|touch| touch.units).sum();
+            rates[flow.demand] += rate;
+            misses[flow.demand] += cached
+                .map(|it| rate * it.units / units * it.reaching(rate, 0, 0.0, CACHED_KEYS).total())
+                .sum::<f64>();
+        }
+        let demands =
+            model.workload.demands.iter().zip(rates).zip(misses).map(|((demand, rate), misses)| {
+                let touches = demand.work.touches.iter().map(|touch| {
+                    let reach =
+                        if touch.cached.is_some() && rate > 0.0 { misses / rate } else { 1.0 };
+                    (touch, touch.units * reach)
+                });
+                (rate, touches.collect::<Vec<_>>())
+            });
         let demands: Vec<_> = demands.collect();
 
         let (mut means, mut frames) = (BTreeMap::new(), BTreeMap::new());

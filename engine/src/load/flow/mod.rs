@@ -10,6 +10,8 @@ mod store;
 mod tally;
 mod traffic;
 
+use itertools::Itertools;
+
 use std::collections::BTreeMap;
 
 pub use lane::Source;
@@ -231,9 +233,20 @@ impl Step {
         after: impl Iterator<Item = f64>,
         reason: Reason,
     ) {
-        for (lane, (before, after)) in side.lanes.iter().zip(before.zip(after)) {
-            if let Role::Call(chance) = lane.role {
-                self.keep(lane.flow, (1.0 - chance * after) / (1.0 - chance * before), reason);
+        let lanes = side.lanes.iter().zip(before.zip(after));
+        for (flow, lanes) in &lanes.chunk_by(|(lane, _)| lane.flow) {
+            // Alternative layouts add up, and a transaction fares as its worst item.
+            let (mut worst, mut parts) = ([0.0_f64; 2], [0.0; 2]);
+            for (lane, shares) in lanes {
+                let Role::Call(chance) = lane.role else { continue };
+                for (at, share) in <[f64; 2]>::from(shares).into_iter().enumerate() {
+                    worst[at] = worst[at].max(chance * share);
+                    parts[at] += if chance < 1.0 { chance * share } else { 0.0 };
+                }
+            }
+            let [before, after] = [0, 1].map(|at| 1.0 - worst[at].max(parts[at]).min(1.0));
+            if before > 0.0 {
+                self.keep(flow, after / before, reason);
             }
         }
     }

@@ -163,7 +163,9 @@ impl Axis {
         let choice = match (pin, domain) {
             (Some(Pin::Among(values)), _) => Choice::Among(values.clone()),
             (Some(Pin::Even), _) | (_, None) => Choice::Countless,
-            _ if field.clock => Choice::Countless,
+            (_, Some(domain)) if field.clock && (pin.is_some() || domain.skew == 0.0) => {
+                Choice::Countless
+            }
             (_, Some(domain)) => Choice::Drawn(domain.clone()),
         };
         let periods = |seconds| {

@@ -116,7 +116,14 @@ impl Spread {
                     return Self::End(hole.name);
                 }
                 Some(Pin::Among(values)) => values.len() as f64,
-                _ => subject.census.distinct(subject.entity, &hole),
+                pin => {
+                    // No split divides an item, so the hottest one bounds how far the work spreads.
+                    let domain =
+                        subject.entity.field(&hole.name).and_then(|it| subject.census.domain(it));
+                    let skewed = domain.filter(|it| it.skew > 0.0 && pin.is_none());
+                    let most = skewed.map_or(f64::MAX, |it| (1.0 / it.share(0)).floor());
+                    subject.census.distinct(subject.entity, &hole).min(most)
+                }
             };
         }
         Self::Items(items.clamp(1.0, 1e12))

@@ -6,6 +6,7 @@ mod experiments;
 mod input;
 mod oracle;
 mod remedies;
+mod shapes;
 mod warnings;
 
 use itertools::Itertools;
