@@ -118,7 +118,8 @@ impl Sheet {
             [Proved, Refuted, Unserved, Unproved, Unchecked].map(|it| (it, report.count(it)));
         let proved = report.patterns.iter().filter(|checked| checked.verdict == Proved);
         let traffic = traffic(sample);
-        let line = |it: &Checked| PatternLine::new(sample, it, traffic.get(&it.pattern.id).copied());
+        let line =
+            |it: &Checked| PatternLine::new(sample, it, traffic.get(&it.pattern.id).copied());
         Self {
             name: schema.name.as_deref().unwrap_or("Untitled").into(),
             description: text_of(root.get("description")),
@@ -134,7 +135,9 @@ impl Sheet {
 /// Rates that the load model only assumes have no place on the sheet.
 fn traffic(sample: &Sample) -> BTreeMap<Id, Traffic> {
     let model = Model::resolved(sample.design(), sample.schema().clone());
-    let entry = |PatternCost { id, rate, monthly, .. }| (id, Traffic { rate, monthly_dollars: monthly.as_designed });
+    let entry = |PatternCost { id, rate, monthly, .. }| {
+        (id, Traffic { rate, monthly_dollars: monthly.as_designed })
+    };
     let costs = model.pattern_costs(&Prices::default()).into_iter();
     costs.filter(|cost| cost.rate > 0.0 && !model.has_default_rates()).map(entry).collect()
 }
@@ -186,7 +189,7 @@ impl KeyLine {
 
 impl PatternLine {
     fn new(sample: &Sample, checked: &Checked, traffic: Option<Traffic>) -> Self {
-let Checked { pattern, plan, verdict, .. } = checked;
+        let Checked { pattern, plan, verdict, .. } = checked;
         let operation = plan.as_ref().map(Plan::operation);
         let statements = plan.iter().flat_map(Plan::statements);
         let has_key = operation != Some(Operation::Scan);
