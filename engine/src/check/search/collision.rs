@@ -13,6 +13,8 @@ use crate::keys::{Equation, Shape, Witness, solve};
 
 /// Enough values for two to share one of a thousand shards.
 const SERIALS: u64 = 100;
+/// Enough for a key of eight fields. The automata find what longer ones hide.
+const MAX_VARIANTS: usize = 400;
 
 /// Two different things, one of each entity, that get one primary key.
 pub(in crate::check) fn colliding(
@@ -65,7 +67,8 @@ fn variants(pool: &Pool, record: &Record, serials: u64) -> Vec<Record> {
     let counted =
         entity.identity.iter().filter_map(|name| entity.field(name)).cartesian_product(1..=serials);
     let counted = counted.filter_map(|(field, serial)| Pool::renumbered(record, field, serial));
-    std::iter::once(record.clone()).chain(pool.variants(record, &fields)).chain(counted).collect()
+    let near = pool.variants(record, &fields).take(MAX_VARIANTS);
+    std::iter::once(record.clone()).chain(near).chain(counted.take(MAX_VARIANTS)).collect()
 }
 
 fn equations(context: &Context<'_>, first: &Entity, second: &Entity) -> Vec<Equation> {

@@ -93,7 +93,9 @@ impl Search<'_> {
         let mut patience = 8;
         for arguments in arguments {
             for world in &worlds {
-                self.budget = self.budget.saturating_sub(world.records.len() + 10);
+                // A long condition makes each record dearer to judge.
+                let weight = 1 + self.plan.pattern.parameters.len() / 8;
+                self.budget = self.budget.saturating_sub((world.records.len() + 10) * weight);
                 let Some((_, faults)) =
                     world.judge(self.plan, arguments).filter(|_| self.budget > 0)
                 else {

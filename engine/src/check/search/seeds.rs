@@ -13,6 +13,7 @@ use crate::keys::{Equation, Scope, Shape, Witness, solve};
 use crate::plan::{arguments_for, invented_arguments};
 
 const RANDOM_ARGUMENTS: usize = 40;
+const MAX_ARGUMENTS: usize = 400;
 
 /// The example record of each entity that the pattern reads or changes, adjusted to meet its conditions,
 /// with the arguments for which it does.
@@ -112,7 +113,7 @@ pub(super) fn argument_variants(
         changed
     });
     let all = std::iter::once(arguments.clone()).chain(left_out).chain(singles.interleave(mixed));
-    all.filter(|arguments| are_valid(pattern, arguments)).collect()
+    all.take(MAX_ARGUMENTS).filter(|arguments| are_valid(pattern, arguments)).collect()
 }
 
 /// Records of `entity`, each with arguments, whose keys meet the equalities and prefixes of `condition`.
